@@ -1,0 +1,1 @@
+"""The loop after a rule change: diff, sweep, tune and check."""

@@ -1,0 +1,1 @@
+"""A book folder: its settings, rules, questions and chapters."""

@@ -1,0 +1,44 @@
+"""The options that commands share, and the book that they choose."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from dicepress.book.book import Book
+
+BookOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--book",
+        metavar="DIR",
+        help="The book's folder. By default: this folder, ./content, or the shipped book.",
+    ),
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a rule for this run: stakes.ante=5."),
+]
+JobsOption = Annotated[
+    int, typer.Option("--jobs", "-j", min=0, metavar="N", help="Cores to use; 0 means all.")
+]
+NoCodeOption = Annotated[
+    bool,
+    typer.Option(
+        "--no-code", envvar="DICEPRESS_NO_CODE", help="Refuse a book that brings code of its own."
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, with unrounded values.")]
+
+
+def chosen_book(
+    folder: Path | None, changes: list[str] | None, no_code: bool = False, jobs: int = 0
+) -> "Book":
+    """Open the book that the options name, with the cache and the workers ready."""
+    from dicepress.book.book import find_book, open_book
+    from dicepress.core import cache, workers
+
+    cache.use_cache(cache.default_folder())
+    workers.use_jobs(jobs)
+    return open_book(find_book(folder), changes or (), allow_code=not no_code)

@@ -1,0 +1,1 @@
+"""What every layer shares: errors, limits, chances, the cache and the workers."""

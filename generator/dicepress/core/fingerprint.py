@@ -1,0 +1,74 @@
+"""Hashes of values and of code, so that freshness is judged by content and never by time."""
+
+import dataclasses
+import hashlib
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+from dicepress.core.resources import PACKAGE
+
+_LAYERS = ("core", "dice", "solver", "games", "figures", "prose", "book", "publish", "balance")
+
+
+def fingerprint(value: object) -> str:
+    """A hash of plain data, dataclasses, pydantic models and anything with `__fingerprint__()`.
+
+    Anything else raises TypeError: a guess could give two values one hash.
+    """
+    digest = hashlib.sha256()
+    for piece in _pieces(value):
+        digest.update(len(piece).to_bytes(8, "little") + piece)
+    return digest.hexdigest()
+
+
+def _pieces(value: object) -> Iterator[bytes]:
+    kind = type(value)
+    yield f"{kind.__module__}.{kind.__qualname__}".encode()
+    if hasattr(kind, "__fingerprint__"):
+        yield from _pieces(value.__fingerprint__())  # type: ignore[attr-defined]
+    elif isinstance(value, bytes):
+        yield value
+    elif isinstance(value, str):
+        yield value.encode(errors="surrogatepass")
+    elif isinstance(value, int | Fraction):
+        # Hexadecimal, because Python refuses to write very long numbers in decimal.
+        yield f"{value.numerator:x}/{value.denominator:x}".encode()
+    elif value is None or isinstance(value, float | range | Enum):
+        yield repr(value).encode()
+    elif isinstance(value, set | frozenset):
+        yield "".join(sorted(map(fingerprint, value))).encode()
+    elif isinstance(value, list | tuple):
+        yield str(len(value)).encode()
+        for item in value:
+            yield from _pieces(item)
+    elif isinstance(value, Mapping):
+        yield from _pieces(list(value.items()))
+    elif dataclasses.is_dataclass(kind):
+        yield from _pieces([getattr(value, each.name) for each in dataclasses.fields(kind)])
+    elif hasattr(kind, "model_fields"):
+        yield from _pieces(vars(value))
+    else:
+        raise TypeError(f"A {kind.__qualname__} has no fingerprint")
+
+
+def folder_fingerprint(folder: Path, pattern: str = "*") -> str:
+    files = sorted(path for path in folder.rglob(pattern) if path.is_file())
+    return fingerprint([(path.relative_to(folder).as_posix(), path.read_bytes()) for path in files])
+
+
+@cache
+def _source_fingerprint(package: str) -> str:
+    return folder_fingerprint(PACKAGE / package, "*.py")
+
+
+@cache
+def code_fingerprint(module: str) -> str:
+    """A hash of the code that `module` can reach: its own layer and those beneath it."""
+    _, layer, *inner = [*module.split("."), "", ""]
+    reach = list(_LAYERS[: _LAYERS.index(layer) + 1] if layer in _LAYERS else _LAYERS)
+    if layer == "games" and (PACKAGE / "games" / inner[0]).is_dir():
+        reach[-1] = f"games/{inner[0]}"
+    return fingerprint([_source_fingerprint(package) for package in reach])

@@ -1,0 +1,37 @@
+"""Size limits. Each layer declares its own; a book raises them under [limits]."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from dicepress.core.errors import TooLargeError
+
+_chosen: dict[str, int] = {}
+
+
+@dataclass(frozen=True)
+class Limit:
+    name: str
+    default: int
+    unit: str
+
+    @property
+    def value(self) -> int:
+        return _chosen.get(self.name, self.default)
+
+    def check(self, size: float, what: str, reduce: str) -> None:
+        """Refuse `what` if `size` is past the limit. `reduce` is a sentence on making it smaller."""
+        if size > self.value:
+            raise self.refusal(what, reduce)
+
+    def refusal(self, what: str, reduce: str) -> TooLargeError:
+        return TooLargeError(
+            f"{what} is past the limit of {self.value:,} {self.unit}.",
+            fix=f"{reduce} Or raise the limit: --set limits.{self.name}={self.value * 4}, "
+            f"or {self.name} under [limits] in book.toml.",
+        )
+
+
+def use_limits(chosen: Mapping[str, int]) -> None:
+    """Put a book's limits in force for this process, in place of any earlier book's."""
+    _chosen.clear()
+    _chosen.update(chosen)

@@ -1,0 +1,10 @@
+"""The product's own files: inside the package in a wheel, at the top of a checkout otherwise."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parents[1]
+_ROOT = PACKAGE / "_data" if (PACKAGE / "_data").is_dir() else PACKAGE.parents[1]
+
+TEMPLATES = _ROOT / "templates"
+SITE = _ROOT / "site"
+SHIPPED_BOOK = _ROOT / "content"

@@ -1,0 +1,1 @@
+"""The built-in games. Each plugs in as a designer's own does: `Settings` and `Questions`."""

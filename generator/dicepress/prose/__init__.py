@@ -1,0 +1,1 @@
+"""Chapters as designers write them, read into one clean form of HTML."""

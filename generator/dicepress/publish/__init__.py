@@ -1,0 +1,1 @@
+"""PDFs and the website, made from a manuscript."""

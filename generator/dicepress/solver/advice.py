@@ -1,0 +1,66 @@
+"""The legal moves of a position, ranked."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from dicepress.core.chance import Number
+from dicepress.core.display import show
+from dicepress.core.errors import DicepressError, suggest
+
+# Moves this close in value are tied, so that rounding noise never reorders a strategy table.
+TIE = 1e-9
+
+
+@dataclass(frozen=True)
+class RankedMove:
+    move: str
+    value: Number
+    loss: Number
+    """How much worse than the best move this one is for its chooser."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Best first. Tied moves stay in the order in which the rules list them."""
+
+    moves: tuple[RankedMove, ...]
+
+    @property
+    def best(self) -> str:
+        return self.moves[0].move
+
+    @property
+    def value(self) -> Number:
+        return self.moves[0].value
+
+    def of(self, move: str) -> RankedMove:
+        for ranked in self.moves:
+            if ranked.move.casefold() == str(move).casefold():
+                return ranked
+        raise DicepressError(
+            f"'{move}' is not a legal move here.",
+            fix=suggest(str(move), (ranked.move for ranked in self.moves)),
+        )
+
+    def __iter__(self) -> Iterator[RankedMove]:
+        return iter(self.moves)
+
+    def __str__(self) -> str:
+        return "; ".join(f"{ranked.move} ({show(ranked.value)})" for ranked in self.moves)
+
+
+def rank(values: Iterable[tuple[str, Number]], *, lowest_first: bool = False) -> Advice:
+    """Advice from each move's name and value, given in the rules' order."""
+    left = list(values)
+    if not left:
+        raise DicepressError("Play is over in that position, so there is no move to choose.")
+    pick = min if lowest_first else max
+    best = pick(value for _, value in left)
+    ranked = []
+    while left:
+        top = pick(value for _, value in left)
+        index = next(i for i, (_, value) in enumerate(left) if abs(value - top) <= TIE)
+        move, value = left.pop(index)
+        loss = abs(best - value)
+        ranked.append(RankedMove(move, value, loss if loss > TIE else loss - loss))
+    return Advice(tuple(ranked))

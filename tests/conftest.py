@@ -1,0 +1,24 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from dicepress.core import cache, limits, workers
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _clean_process(tmp_path_factory, monkeypatch):
+    """No test sees the user's cache, or what an earlier test's command put in force."""
+    monkeypatch.setenv("DICEPRESS_CACHE", str(tmp_path_factory.mktemp("cache")))
+    yield
+    cache.use_cache(None)
+    limits.use_limits({})
+    workers.use_jobs(0)
