@@ -1,0 +1,7 @@
+"""Exact distributions, pools and dice notation. Knows nothing of games or books."""
+
+from dicepress.dice.distribution import Distribution
+from dicepress.dice.formula import dice
+from dicepress.dice.pool import Pool
+
+__all__ = ["Distribution", "Pool", "dice"]
