@@ -1,0 +1,121 @@
+"""What book.toml may say."""
+
+import re
+import tomllib
+from functools import cache
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from dicepress.core.errors import DicepressError, suggest
+from dicepress.core.resources import TEMPLATES
+from dicepress.figures.look import DEFAULT_ACCENT
+
+FORMAT = 1
+PageSize = Literal["A5", "A4", "letter", "half-letter", "6x9"]
+SheetSize = Literal["A4", "letter"]
+Edition = Literal["screen", "greyscale", "print", "booklet"]
+
+
+@cache
+def template_words() -> dict[str, str]:
+    """The words that templates add to a book, in English, by the keys that [words] may use."""
+    words: dict[str, str] = {}
+    for path in sorted(TEMPLATES.glob("words/*.toml")):
+        words |= tomllib.loads(path.read_text(encoding="utf-8"))
+    return words
+
+
+def _colour(text: str) -> str:
+    match = re.fullmatch(r"#?([0-9a-f]{3}|[0-9a-f]{6})", text.strip().lower())
+    if not match:
+        raise DicepressError(f"'{text}' is not a colour.", fix='Write it as "#1f5c7a".')
+    return "#" + (match[1] if len(match[1]) == 6 else "".join(digit * 2 for digit in match[1]))
+
+
+def _language(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", text):
+        raise DicepressError(f"'{text}' is not a language code.", fix='Write "en" or "pt-BR".')
+    language, *region = re.split("[-_]", text)
+    return "-".join([language.lower(), *region])
+
+
+def _format(number: int) -> int:
+    if number > FORMAT:
+        raise DicepressError(
+            f"This book is in format {number}, and this Dicepress reads up to {FORMAT}.",
+            fix="Install a newer Dicepress.",
+        )
+    return number
+
+
+def _known_words(words: dict[str, str]) -> dict[str, str]:
+    for key in words:
+        if key not in template_words():
+            raise DicepressError(
+                f"No template uses the word '{key}'.", fix=suggest(key, template_words())
+            )
+    return words
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Fonts(_Table):
+    """Font files, or folders of them, inside the book."""
+
+    text: tuple[str, ...] = ()
+    sans: tuple[str, ...] = ()
+
+
+class Aim(_Table):
+    """A question whose answer must lie in a range, or be true if there is none."""
+
+    name: str
+    question: str
+    at_least: Annotated[float, Field(allow_inf_nan=False)] | None = None
+    at_most: Annotated[float, Field(allow_inf_nan=False)] | None = None
+
+    @model_validator(mode="after")
+    def _range_is_not_empty(self) -> Self:
+        if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
+            raise DicepressError("at_least is above at_most.", fix="Swap them.")
+        return self
+
+
+def _spelt_grey(value: object) -> object:
+    return "greyscale" if str(value).lower() == "grayscale" else value
+
+
+class BookSettings(_Table):
+    format: Annotated[int, Field(ge=1), AfterValidator(_format)] = 1
+    title: Annotated[str, Field(min_length=1)]
+    subtitle: str = ""
+    authors: tuple[str, ...] = ()
+    version: str = ""
+    description: str = ""
+    copyright: str = ""
+    language: Annotated[str, AfterValidator(_language)] = "en"
+
+    chapters: tuple[str, ...] = ()
+    mechanics: tuple[str, ...] = ()
+    rosters: dict[str, str] = {}
+    aims: tuple[Aim, ...] = ()
+
+    page_size: PageSize = "A5"
+    sheet_size: SheetSize = "A4"
+    editions: Annotated[
+        tuple[Annotated[Edition, BeforeValidator(_spelt_grey)], ...], Field(min_length=1)
+    ] = ("screen",)
+    accent: Annotated[str, AfterValidator(_colour)] = DEFAULT_ACCENT
+    fonts: Fonts = Fonts()
+    cover_image: str = ""
+    words: Annotated[dict[str, str], AfterValidator(_known_words)] = {}
+    site_url: str = ""
+
+    limits: dict[str, Annotated[int, Field(ge=1)]] = {}
+
+    def word(self, key: str) -> str:
+        """A word that templates add, in the book's language."""
+        return self.words.get(key, template_words()[key])

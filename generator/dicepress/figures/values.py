@@ -1,0 +1,70 @@
+"""Tables and charts as plain values: already asked, already rounded, not yet drawn."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from dicepress.core.chance import Chance, Number
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    """Plain text, exactly as it is printed everywhere."""
+    value: Number | None = None
+    """The unrounded number, if it is one. A `Chance` prints as a percentage."""
+    shade: float | None = None
+    """From 0 (none) to 1 (darkest)."""
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    cells: tuple[Cell, ...]
+    at: Number | None = None
+    """Where the row lies along a chart's axis, if its label stands for a number."""
+
+
+@dataclass(frozen=True)
+class Table:
+    id: str
+    """Unique in a book, and safe as a file name and as an anchor."""
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[Row, ...]
+    row_heading: str = ""
+    """What the row labels are: "Pool"."""
+    column_heading: str = ""
+    """What the columns are, if they are values of one thing: "Ante"."""
+    note: str = ""
+    """The rules and style of play that it assumes, and the designer's own remark."""
+
+    @property
+    def holds_chances(self) -> bool:
+        values = [cell.value for row in self.rows for cell in row.cells if cell.value is not None]
+        return bool(values) and all(isinstance(value, Chance) for value in values)
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A picture of a table. In lines and bars, rows run along the axis and a column is a series."""
+
+    kind: Literal["lines", "bars", "heatmap"]
+    data: Table
+    value_heading: str = ""
+    """What the values are: "Chance to win"."""
+    alt: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.data.id
+
+    @property
+    def title(self) -> str:
+        return self.data.title
+
+
+Figure: TypeAlias = Table | Chart
+
+
+def table_of(figure: Figure) -> Table:
+    return figure.data if isinstance(figure, Chart) else figure

@@ -1,0 +1,47 @@
+"""Layouts and stylesheets: the book's own file where it has one, and the product's otherwise."""
+
+from collections.abc import Mapping
+
+from jinja2 import FunctionLoader, StrictUndefined, TemplateError, TemplateSyntaxError
+
+from dicepress.book.manuscript import Manuscript
+from dicepress.book.sandbox import Sandbox
+from dicepress.core.errors import DicepressError
+from dicepress.core.resources import TEMPLATES, product_file
+from dicepress.core.text import decode
+
+
+def template_text(name: str, assets: Mapping[str, bytes]) -> str | None:
+    """The text of templates/<name>, or None if neither the book nor the product has it."""
+    path = f"templates/{name}"
+    data = assets[path] if path in assets else product_file(TEMPLATES, name)
+    return None if data is None else decode(data, path)
+
+
+def render(template: str, manuscript: Manuscript, /, **values: object) -> str:
+    """Fill in a layout, in the sandbox. It also sees `book` and `word()`.
+
+    Text is escaped in .html and .svg layouts; pass finished HTML as Markup.
+    """
+    sandbox = Sandbox(
+        loader=FunctionLoader(lambda name: template_text(name, manuscript.assets)),
+        autoescape=lambda name: bool(name and name.endswith((".html", ".svg"))),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    settings = manuscript.settings
+    try:
+        return sandbox.get_template(template).render(book=settings, word=settings.word, **values)
+    except Exception as error:
+        if isinstance(error, DicepressError) or not any(
+            path.startswith("templates/") for path in manuscript.assets
+        ):
+            raise
+        syntax = error if isinstance(error, TemplateSyntaxError) else None
+        raise DicepressError(
+            str(error.message if isinstance(error, TemplateError) else error),
+            file=f"templates/{syntax.name if syntax else template}",
+            line=syntax.lineno if syntax else 0,
+            fix="Mend the book's own copy of the template, or delete it to use the standard one.",
+        ) from None
