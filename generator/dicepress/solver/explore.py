@@ -1,0 +1,195 @@
+"""Listing every position that play can reach, and checking the game's answers on the way.
+
+Nearly all of a solve is spent here, calling the designer's code. So the inner loop only gathers,
+and chances are converted and checked a batch at a time.
+"""
+
+import gc
+import sys
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from dicepress.core import progress
+from dicepress.core.chance import Chance
+from dicepress.core.errors import DicepressError
+from dicepress.solver import limits
+from dicepress.solver.blame import at, blame, brief, source_of
+from dicepress.solver.checks import SUM_TOLERANCE, CheckedGame
+from dicepress.solver.graph import Array, Explored, Graph
+from dicepress.solver.numbers import NotANumberError, to_array
+
+_BATCH_POSITIONS = 2048
+_BATCH_OUTCOMES = 50_000
+# Bytes at the peak of a solve, besides the position itself.
+_PER_POSITION, _PER_OUTCOME, _PER_EXACT_OUTCOME = 200, 36, 120
+_SMALLER = (
+    "Keep in a position only what matters for the rest of play, and cap any count that can "
+    "grow for ever."
+)
+
+
+def explore(
+    game: CheckedGame, roots: Sequence[Hashable], known: Callable[[Hashable], Any] | None = None
+) -> Explored:
+    """The graph of play from `roots`. It stops at a position whose value is already `known`."""
+    collecting = gc.isenabled()
+    gc.disable()  # Full collections would walk all the positions, again and again.
+    try:
+        return _Explorer(game, roots, known).run()
+    finally:
+        if collecting:
+            gc.enable()
+
+
+class _Explorer:
+    def __init__(
+        self, game: CheckedGame, roots: Sequence[Hashable], known: Callable[[Hashable], Any] | None
+    ) -> None:
+        self.game, self.known = game, known
+        self.positions = list(dict.fromkeys(roots))
+        self.numbers = {position: number for number, position in enumerate(self.positions)}
+        self.players: list[int] = []
+        self.move_counts: list[int] = []
+        self.payoffs: dict[int, Any] = {}
+        self.pays_chances = True
+        self.batches: list[tuple[Array, Array, Array]] = []
+        self.bytes = 0
+
+    def run(self) -> Explored:
+        while (low := len(self.players)) < len(self.positions):
+            before = len(self.positions)
+            # Early batches are short, to notice in time a position that swells with every move.
+            self._check(low, *self._gather(low, min(low // 8 + 1, _BATCH_POSITIONS)))
+            self._weigh(len(self.positions) - before)
+            if low >= _BATCH_POSITIONS:
+                gc.collect(0)
+                progress.report(f"Listing {self.game.name}: {len(self.positions):,} positions")
+        lengths, target, chance = map(np.concatenate, zip(*self.batches, strict=True))
+        payoff = np.zeros(len(self.positions), chance.dtype)
+        payoff[list(self.payoffs)] = list(self.payoffs.values())
+        sign = 1 - 2 * np.array(self.players, np.int8)
+        graph = Graph(_starts(self.move_counts), _starts(lengths), target, chance, sign, payoff)
+        return Explored(graph, self.positions, self.numbers, self.pays_chances, self.bytes / 1e6)
+
+    def _gather(self, low: int, count: int) -> tuple[list[int], list[int], list[Any]]:
+        positions, numbers, known = self.positions, self.numbers, self.known
+        rules, held, most = self.game.rules, self.game.held, limits.BRANCHES.value
+        find, moves_of, chances_of, player_of = numbers.get, rules.moves, rules.chances, rules.player
+        ends: list[int] = []
+        targets: list[int] = []
+        chances: list[Any] = []
+        for position in positions[low : low + count]:
+            if known and (value := known(position)) is not None:
+                self._finish(value)
+                continue
+            try:
+                offered = moves_of(position)
+                moves = list(islice(offered, most + 1))
+                if not moves:
+                    self._pay(position)
+                    continue
+                player = player_of(position)
+                if player not in (0, 1) or len(moves) > most or type(offered) is str:
+                    raise ValueError("The player or the moves changed between two calls.")
+                if held[player] and len(moves) > 1:
+                    moves = [self.game.held_move(player, position, moves)]
+                room = len(targets) + most
+                for move in moves:
+                    for after, chance in islice(chances_of(position, move), most + 1):
+                        number = find(after)
+                        if number is None:
+                            if chance == 0:
+                                continue
+                            number = numbers[after] = len(positions)
+                            positions.append(after)
+                        targets.append(number)
+                        chances.append(chance)
+                    ends.append(len(targets))
+                    if ends[-1] > room:
+                        raise self.game.too_many_branches(position)
+            except (Exception, SystemExit) as error:
+                raise self._explain(error, position) from error
+            self.players.append(player)
+            self.move_counts.append(len(moves))
+            if len(targets) > _BATCH_OUTCOMES:
+                break
+        return ends, targets, chances
+
+    def _finish(self, value: Any) -> None:
+        self.payoffs[len(self.players)] = value
+        self.players.append(0)
+        self.move_counts.append(0)
+
+    def _pay(self, position: Hashable) -> None:
+        given, value = self.game.payoff(position)
+        self.pays_chances &= isinstance(given, bool | np.bool_ | Chance)
+        self._finish(value)
+
+    def _explain(self, error: BaseException, position: Hashable) -> DicepressError:
+        """Go over the position again, slowly, to say what is wrong with it."""
+        if not isinstance(error, DicepressError):
+            try:
+                self.game.review(position)
+            except DicepressError as found:
+                return found
+        return blame(error, *source_of(self.game.rules.chances), at(position))
+
+    def _check(self, low: int, ends: list[int], targets: list[int], chances: list[Any]) -> None:
+        lengths = np.diff(np.array(ends, np.int32), prepend=np.int32(0))
+        move = np.repeat(np.arange(len(ends)), lengths)
+        try:
+            chance = to_array(chances, exact=self.game.exact)
+        except NotANumberError:
+            raise self._find_fault(low) from None
+        totals = np.zeros(len(ends), chance.dtype)
+        np.add.at(totals, move, chance)
+        slack = 0 if self.game.exact else SUM_TOLERANCE
+        if (chance < 0).any() or (abs(totals - 1) > slack).any():
+            raise self._find_fault(low)
+        possible = chance > 0
+        lengths = np.bincount(move[possible], minlength=len(ends))
+        # Rounding in the chances would otherwise be multiplied by every lap of a cycle.
+        chance = chance if self.game.exact else chance / totals[move]
+        self.batches.append((lengths, np.array(targets, np.int32)[possible], chance[possible]))
+
+    def _find_fault(self, low: int) -> DicepressError:
+        for number in range(low, len(self.players)):
+            if self.move_counts[number]:
+                self.game.review(self.positions[number])
+        return self.game.unsteady(self.positions[low])
+
+    def _weigh(self, added: int) -> None:
+        newest = self.positions[-1]
+        per_outcome = _PER_EXACT_OUTCOME if self.game.exact else _PER_OUTCOME
+        self.bytes += added * (_PER_POSITION + _bytes_of(newest))
+        self.bytes += len(self.batches[-1][1]) * per_outcome
+        sizes = [(limits.POSITIONS, len(self.positions)), (limits.MEMORY, self.bytes // 10**6)]
+        if self.game.exact:
+            sizes.append((limits.EXACT_POSITIONS, len(self.positions)))
+        for limit, size in sizes:
+            if size > limit.value:
+                reduce = "Leave out exact=True." if limit is limits.EXACT_POSITIONS else _SMALLER
+                error = limit.refusal(f"{self.game.name}, on reaching {brief(newest)},", reduce)
+                error.file, error.line = source_of(self.game.rules.chances)
+                raise error
+
+
+def _starts(lengths: Any) -> Array:
+    starts = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    return starts.astype(np.int32) if starts[-1] < 2**31 else starts
+
+
+def _bytes_of(value: object, depth: int = 3) -> int:
+    """Roughly what a position adds to memory, judged by its first few parts."""
+    if value is None or (isinstance(value, int) and -5 <= value <= 256):
+        return 0
+    size = sys.getsizeof(value)
+    parts: Iterable[object] = ()
+    if isinstance(value, tuple | frozenset):
+        parts = value
+    elif hasattr(value, "__dict__"):
+        parts = vars(value).values()
+    return size + sum(_bytes_of(part, depth - 1) for part in islice(parts, 16 if depth else 0))

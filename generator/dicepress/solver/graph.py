@@ -1,0 +1,131 @@
+"""A game as arrays: positions own runs of moves, and moves own runs of outcomes."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+Array: TypeAlias = NDArray[Any]
+
+# A stage with cycles has a fixed cost, so small ones are solved together.
+_SMALL_STAGE = 256
+
+
+@dataclass(frozen=True)
+class Graph:
+    first_move: Array
+    """Position i has the moves from first_move[i] up to first_move[i + 1]."""
+    first_outcome: Array
+    target: Array
+    chance: Array
+    """Floats, or FLINT's fractions in an exact solve."""
+    sign: Array
+    """1 where player 0 chooses, and -1 where player 1 does."""
+    payoff: Array
+    """The worth of each position that has no moves."""
+
+    @property
+    def size(self) -> int:
+        return len(self.sign)
+
+    @property
+    def exact(self) -> bool:
+        return bool(self.payoff.dtype == object)
+
+    def worth(self, values: Array, low: int, high: int) -> Array:
+        """The average value after each move of the positions from `low` up to `high`."""
+        starts = self.first_outcome[self.first_move[low] : self.first_move[high] + 1]
+        span = slice(starts[0], starts[-1])
+        shares = self.chance[span] * values[self.target[span]]
+        return np.add.reduceat(shares, starts[:-1] - starts[0])
+
+    def reordered(self, order: Array, rank: Array) -> "Graph":
+        moves, first_move = runs(self.first_move, order)
+        outcomes, first_outcome = runs(self.first_outcome, moves)
+        target, chance = rank[self.target[outcomes]], self.chance[outcomes]
+        return Graph(first_move, first_outcome, target, chance, self.sign[order], self.payoff[order])
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A range of positions whose moves lead only to itself and to earlier stages."""
+
+    low: int
+    high: int
+    cycle: int
+    """The most positions that can all reach each other, or 0 if no move stays in the stage."""
+
+
+@dataclass(frozen=True)
+class Explored:
+    graph: Graph
+    positions: list[Hashable]
+    numbers: dict[Hashable, int]
+    pays_chances: bool
+    megabytes: float
+
+
+def runs(first: Array, chosen: Array) -> tuple[Array, Array]:
+    """The members of the chosen runs, end to end, and where each run now starts."""
+    lengths = first[chosen + 1] - first[chosen]
+    starts = np.zeros(len(chosen) + 1, first.dtype)
+    np.cumsum(lengths, out=starts[1:])
+    members = np.repeat(first[chosen] - starts[:-1], lengths)
+    members += np.arange(len(members), dtype=first.dtype)
+    return members, starts
+
+
+def links(first: Array, target: Array, columns: int) -> Any:
+    """Which runs lead to which targets, as a sparse matrix without repeated entries."""
+    entries = (np.ones(len(target), bool), target.copy(), first.copy())
+    matrix = csr_array(entries, shape=(len(first) - 1, columns))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def in_stages(graph: Graph) -> tuple[Array, list[Stage]]:
+    """An order of the positions, the finished ones first, and its stages."""
+    steps = links(graph.first_outcome[graph.first_move], graph.target, graph.size)
+    count, group = connected_components(steps, connection="strong")
+    source, target = np.repeat(group, np.diff(steps.indptr)), group[steps.indices]
+    leaves = source != target
+    cycle = np.zeros(count, int)
+    cycle[source[~leaves]] = 1
+    cycle *= np.bincount(group)
+    level = _levels(count, source[leaves], target[leaves])[group]
+    # Fractions are solved with dense matrices, so there each cycle is a stage to itself.
+    kind = np.where(cycle[group] > 0, group + 1 if graph.exact else 1, 0)
+    level[np.diff(graph.first_move) == 0] = -1
+    order = np.lexsort((kind, level))
+    lows = np.flatnonzero(np.diff(level[order], prepend=-1) | np.diff(kind[order], prepend=0))
+    if not len(lows):
+        return order, []
+    cycles = np.maximum.reduceat(cycle[group[order]], lows).tolist()
+    stages: list[Stage] = []
+    for low, high, size in zip(lows.tolist(), [*lows[1:].tolist(), graph.size], cycles, strict=True):
+        last = stages[-1] if stages and not graph.exact else None
+        if last and last.cycle and high - last.low <= _SMALL_STAGE:
+            stages[-1] = Stage(last.low, high, max(size, last.cycle))
+        else:
+            stages.append(Stage(low, high, size))
+    return order, stages
+
+
+def _levels(count: int, source: Array, target: Array) -> Array:
+    """The longest path from each node of a graph without cycles."""
+    into = csr_array((np.ones(len(source), bool), (target, source)), shape=(count, count))
+    first, before = into.indptr.data, into.indices.data
+    waiting = np.bincount(into.indices, minlength=count).tolist()
+    level = [0] * count
+    ready = [node for node in range(count) if not waiting[node]]
+    for node in ready:  # Breadth first, so a node's last successor is also its highest.
+        for earlier in before[first[node] : first[node + 1]]:
+            waiting[earlier] -= 1
+            if not waiting[earlier]:
+                level[earlier] = level[node] + 1
+                ready.append(earlier)
+    return np.array(level)

@@ -1,0 +1,226 @@
+"""Solving a game, and what can be asked of the result."""
+
+from collections.abc import Callable, Hashable
+from enum import Enum
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Generic
+
+from dicepress.core.chance import Number, chance
+from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import assume
+from dicepress.solver.advice import Advice, rank
+from dicepress.solver.blame import at, blame, brief, mistake, source_of
+from dicepress.solver.game import Game, Move, Position
+from dicepress.solver.recent import Recent, likeness
+
+if TYPE_CHECKING:
+    from dicepress.dice.distribution import Distribution
+    from dicepress.solver.checks import Strategy
+    from dicepress.solver.solved import Solved
+
+# Positions off the path of play are solved on demand. This many such additions are kept.
+_MOST_ADDITIONS = 32
+
+_recent: "Recent[Solution[Any, Any]]" = Recent()
+
+
+def solve(
+    game: Game[Position, Move],
+    exact: bool = False,
+    *,
+    first: Callable[[Position], Move] | None = None,
+    second: Callable[[Position], Move] | None = None,
+) -> "Solution[Position, Move]":
+    """Play `game` best, in fractions if `exact`.
+
+    `first` and `second` hold a player to a strategy: a function from a position to a move.
+    """
+    if not isinstance(game, Game):
+        raise DicepressError(
+            f"solve() needs a game, not {brief(game)}.",
+            fix="Make a class from dicepress.Game, and pass one of it: solve(MyGame()).",
+        )
+    for strategy in (first, second):
+        if strategy is not None and not callable(strategy):
+            raise DicepressError(
+                f"A strategy is a function from a position to a move, not {brief(strategy)}."
+            )
+    key = likeness((game, bool(exact), first, second))
+    solution = _recent.get(key)
+    if solution is None:
+        solution = Solution(game, bool(exact), (first, second))
+        _recent.keep(key, solution, solution._main.megabytes)
+    solution._assume()
+    return solution
+
+
+class Solution(Generic[Position, Move]):
+    """A solved game. Values are to the first player, and are chances if every payoff is one."""
+
+    def __init__(
+        self, game: Game[Position, Move], exact: bool, held: "tuple[Strategy | None, Strategy | None]"
+    ) -> None:
+        from dicepress.solver.checks import CheckedGame
+        from dicepress.solver.explore import explore
+        from dicepress.solver.solved import Solved
+
+        self._game = CheckedGame(game, held, exact=exact)
+        self._main = Solved(self._game, explore(self._game, [self._game.start()]))
+        self._additions: list[Solved] = []
+
+    @property
+    def value(self) -> Number:
+        """The average payoff from the start."""
+        return self._shown(self._known(self._main.positions[0]))
+
+    @property
+    def positions(self) -> int:
+        """How many positions can be reached from the start."""
+        return len(self._main.positions)
+
+    @property
+    def length(self) -> Number:
+        """The average number of moves in a game."""
+        return self._plain(self._main.length())
+
+    def value_of(self, position: Position) -> Number:
+        """The average payoff from any position."""
+        return self._shown(self._values([self._position(position)])[0])
+
+    def advice(self, position: Position) -> Advice:
+        """Every legal move, ranked by its value if play goes on as solved."""
+        where = self._position(position)
+        moves = self._moves(where)
+        player = self._game.player(where)
+        if not self._game.held[player]:
+            # Of tied moves, one that would only mark time for ever is not the one to advise.
+            moves.insert(0, moves.pop(self._move_number(where)))
+        outcomes = [self._game.chances(where, move) for move in moves]
+        values = iter(self._values([after for each in outcomes for after, _ in each]))
+        worth = [self._shown(sum(share * next(values) for _, share in each)) for each in outcomes]
+        return rank(zip(map(_name, moves), worth, strict=True), lowest_first=player == 1)
+
+    def move(self, position: Position) -> Move:
+        """The move that is played: the best, unless the player is held to a strategy."""
+        where = self._position(position)
+        moves = self._moves(where)
+        player = self._game.player(where)
+        if self._game.held[player] and len(moves) > 1:
+            moves = [self._game.held_move(player, where, moves)]
+        played: Move = moves[self._move_number(where) if len(moves) > 1 else 0]
+        return played
+
+    def distribution(self, of: Callable[[Position], Any] | None = None) -> "Distribution":
+        """The chances of each payoff, or of each result of a function of the final position."""
+        from dicepress.dice.distribution import Distribution
+
+        measure: Callable[[Any], Any] = self._game.rules.payoff if of is None else of
+        if not callable(measure):
+            raise DicepressError(f"distribution() takes a function, not {brief(measure)}.")
+        chances: dict[Any, Any] = {}
+        for position, share in self._main.endings():
+            try:
+                result = measure(position)
+                result = int(result) if isinstance(result, bool) else result
+                chances[result] = chances.get(result, 0) + self._plain(share)
+            except (Exception, SystemExit) as error:
+                raise blame(error, *source_of(measure), at(position)) from error
+        total = sum(chances.values())
+        try:
+            return Distribution.from_chances({each: p / total for each, p in chances.items()})
+        except DicepressError as error:
+            raise mistake(measure, error.problem, error.fix) from None
+
+    def __str__(self) -> str:
+        from dicepress.core.display import show
+
+        return show(self.value)
+
+    def _assume(self) -> None:
+        first, second = (each and _strategy_name(each) for each in self._game.held)
+        if first == second or (first and not (self._main.graph.sign < 0).any()):
+            assume(play=first or "best play")
+        else:
+            assume(play=f"{first or 'best play'} against {second or 'best play'}")
+
+    def _position(self, position: object) -> Hashable:
+        position = _frozen(position)
+        start = self._main.positions[0]
+        try:
+            number = self._main.numbers.get(position)
+        except TypeError:
+            number = None
+            position = None if start is not None else ()
+        if number is not None:
+            return self._main.positions[number]
+        if hasattr(start, "_fields") and isinstance(start, tuple):
+            # A chapter can write a named tuple only as a plain one.
+            if isinstance(position, tuple) and len(position) == len(start):
+                return tuple.__new__(type(start), position)
+        elif position is not None:
+            return position
+        raise DicepressError(
+            f"That is not a position of {self._game.name}.", fix=f"Play starts at {brief(start)}."
+        )
+
+    def _moves(self, position: Hashable) -> list[Any]:
+        if moves := self._game.moves(position):
+            return moves
+        raise DicepressError(f"Play is over in {at(position)}, so there is no move to choose.")
+
+    def _known(self, position: Hashable) -> Any:
+        for part in (self._main, *self._additions):
+            if (value := part.value(position)) is not None:
+                return value
+        return None
+
+    def _values(self, positions: list[Hashable]) -> list[Any]:
+        from dicepress.solver.explore import explore
+        from dicepress.solver.limits import POSITIONS
+        from dicepress.solver.solved import Solved
+
+        if any(self._known(position) is None for position in positions):
+            kept = sum(len(part.positions) for part in self._additions)
+            if len(self._additions) >= _MOST_ADDITIONS or kept > POSITIONS.value // 2:
+                self._additions.clear()
+            explored = explore(self._game, positions, self._known)
+            self._additions.append(Solved(self._game, explored, self._main.choosers))
+        return [self._known(position) for position in positions]
+
+    def _move_number(self, position: Hashable) -> int:
+        self._values([position])
+        for part in (self._main, *self._additions):
+            if (number := part.move_number(position)) is not None:
+                return number
+        raise self._game.unsteady(position)
+
+    def _plain(self, value: Any) -> Fraction | float:
+        from dicepress.solver.numbers import plain
+
+        return plain(value if self._game.exact else float(value))
+
+    def _shown(self, value: Any) -> Number:
+        number = self._plain(value)
+        if self._main.pays_chances and -1e-9 <= number <= 1 + 1e-9:
+            return chance(min(max(number, 0.0), 1.0) if isinstance(number, float) else number)
+        return number
+
+
+def _frozen(value: object) -> Any:
+    """Chapters write lists where a game has tuples."""
+    if isinstance(value, list | tuple) and type(value) in (list, tuple):
+        return tuple(map(_frozen, value))
+    return value
+
+
+def _name(move: object) -> str:
+    if isinstance(move, Enum):
+        return move.value if isinstance(move.value, str) else move.name.lower().replace("_", " ")
+    if isinstance(move, tuple) and type(move) is tuple:
+        return " ".join(map(_name, move)) or "()"
+    return str(move)
+
+
+def _strategy_name(strategy: object) -> str:
+    name = getattr(getattr(strategy, "func", strategy), "__name__", "")
+    return f"“{name.strip('_').replace('_', ' ')}”" if name.isidentifier() else "a set strategy"
