@@ -50,7 +50,7 @@ def blame(error: BaseException, file: str, line: int = 0, place: str = "") -> Di
         said = str(error)[:300]
         problem = f"{type(error).__name__}: {said}" if said else type(error).__name__
         return DicepressError(problem, file=file, line=line, place=place)
-    if not error.file:
+    if file and not error.file:
         error.locate(file=file, line=line, place=place)
     return error
 

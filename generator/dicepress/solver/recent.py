@@ -1,17 +1,18 @@
 """Solutions kept in memory, so that many questions about one game share one solve."""
 
-import dataclasses
 import functools
 import sys
 import types
 from collections import OrderedDict
 from collections.abc import Hashable, Mapping
+from dataclasses import is_dataclass
 from enum import Enum
 from fractions import Fraction
 from typing import Any, Generic, TypeVar
 
 from dicepress.core.fingerprint import fingerprint
 from dicepress.solver import limits
+from dicepress.solver.game import Game
 
 _T = TypeVar("_T")
 _MOST_KEPT = 64
@@ -21,24 +22,25 @@ _LIBRARIES = ("dicepress", "flint", "numpy", "pydantic", "scipy")
 def likeness(value: object) -> Hashable | None:
     """A snapshot that is equal for games and strategies that must play alike; None if unsure."""
     try:
-        return _snapshot(value, ()), tuple(limit.value for limit in limits.LIMITS)
+        return _snapshot(value, {}), tuple(limit.value for limit in limits.LIMITS)
     except (TypeError, ValueError, RecursionError):
         return None
 
 
-def _snapshot(value: Any, within: tuple[int, ...]) -> Hashable:
+def _snapshot(value: Any, seen: dict[int, tuple[int, object]]) -> Hashable:
     kind = type(value)
     if value is None or isinstance(value, int | float | Fraction | str | bytes | range | Enum):
         return kind, value
-    if isinstance(value, types.ModuleType | types.CodeType):
-        return kind, id(value), value
-    if id(value) in within:
-        return within.index(id(value))
+    if kind is types.CodeType or (kind is types.ModuleType and _in_library(value.__name__)):
+        return id(value), value
     if hasattr(kind, "__fingerprint__"):
         return kind, fingerprint(value)
-    inner = (*within, id(value))
+    if id(value) in seen:
+        return seen[id(value)][0]
+    if isinstance(value, type | types.FunctionType | Game):
+        seen[id(value)] = len(seen), value  # These can refer to each other.
     name = value if isinstance(value, type) else kind
-    return name, tuple(_snapshot(part, inner) for part in _parts(value))
+    return name, tuple(_snapshot(part, seen) for part in _parts(value))
 
 
 def _parts(value: Any) -> list[Any]:
@@ -48,7 +50,7 @@ def _parts(value: Any) -> list[Any]:
             return []
         members = vars(value).items()
         own = [each for name, each in members if not name.startswith(("__", "_abc_", "model_"))]
-        return [*value.__bases__, *own]
+        return [*value.__bases__, vars(value).get("__call__"), *own]
     if isinstance(value, types.FunctionType):
         return _function_parts(value)
     if isinstance(value, types.MethodType):
@@ -71,11 +73,9 @@ def _parts(value: Any) -> list[Any]:
 
 
 def _state(value: Any) -> object:
-    if dataclasses.is_dataclass(value) and not hasattr(value, "__dict__"):
-        return [getattr(value, field.name) for field in dataclasses.fields(value)]
     if hasattr(type(value), "model_fields") or isinstance(value, types.SimpleNamespace):
         return vars(value)
-    if _is_library(type(value)):
+    if _is_library(type(value)) and (isinstance(value, Game) or not is_dataclass(value)):
         raise TypeError("Its state may be out of sight.")
     return object.__getstate__(value)
 
@@ -95,7 +95,11 @@ def _names(code: types.CodeType) -> set[str]:
 
 
 def _is_library(value: type | types.FunctionType) -> bool:
-    package = str(value.__module__).partition(".")[0]
+    return _in_library(str(value.__module__))
+
+
+def _in_library(module: str) -> bool:
+    package = module.partition(".")[0]
     return package in sys.stdlib_module_names or package in _LIBRARIES
 
 

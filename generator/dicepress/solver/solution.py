@@ -1,6 +1,7 @@
 """Solving a game, and what can be asked of the result."""
 
 from collections.abc import Callable, Hashable
+from copy import copy
 from enum import Enum
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Generic
@@ -47,10 +48,11 @@ def solve(
             )
     key = likeness((game, bool(exact), first, second))
     solution = _recent.get(key)
+    game = copy(game)  # The caller may go on to change it, and solve it again.
     if solution is None:
         solution = Solution(game, bool(exact), (first, second))
         _recent.keep(key, solution, solution._main.megabytes)
-    solution._assume()
+    solution._game.rules, solution._game.held = game, (first, second)
     return solution
 
 
@@ -71,6 +73,7 @@ class Solution(Generic[Position, Move]):
     @property
     def value(self) -> Number:
         """The average payoff from the start."""
+        self._assume()
         return self._shown(self._known(self._main.positions[0]))
 
     @property
@@ -81,6 +84,7 @@ class Solution(Generic[Position, Move]):
     @property
     def length(self) -> Number:
         """The average number of moves in a game."""
+        self._assume()
         return self._plain(self._main.length())
 
     def value_of(self, position: Position) -> Number:
@@ -117,6 +121,7 @@ class Solution(Generic[Position, Move]):
         measure: Callable[[Any], Any] = self._game.rules.payoff if of is None else of
         if not callable(measure):
             raise DicepressError(f"distribution() takes a function, not {brief(measure)}.")
+        self._assume()
         chances: dict[Any, Any] = {}
         for position, share in self._main.endings():
             try:
@@ -138,30 +143,31 @@ class Solution(Generic[Position, Move]):
 
     def _assume(self) -> None:
         first, second = (each and _strategy_name(each) for each in self._game.held)
-        if first == second or (first and not (self._main.graph.sign < 0).any()):
+        if first == second or not self._main.has_second_player:
             assume(play=first or "best play")
         else:
             assume(play=f"{first or 'best play'} against {second or 'best play'}")
 
-    def _position(self, position: object) -> Hashable:
-        position = _frozen(position)
-        start = self._main.positions[0]
+    def _position(self, given: object) -> Hashable:
+        """A position that was asked about, in the game's own form."""
+        self._assume()
+        start: Any = self._main.positions[0]
+        position, names = _frozen(given), getattr(start, "_fields", None)
+        if names and isinstance(start, tuple):
+            # A chapter can write a named tuple only as a plain one, or as a dict.
+            if isinstance(given, dict) and set(given) <= set(names):
+                position = _frozen([given.get(name, getattr(start, name)) for name in names])
+            fits = isinstance(position, tuple) and len(position) == len(names)
+            position = tuple.__new__(type(start), position) if fits else []
         try:
             number = self._main.numbers.get(position)
         except TypeError:
-            number = None
-            position = None if start is not None else ()
-        if number is not None:
-            return self._main.positions[number]
-        if hasattr(start, "_fields") and isinstance(start, tuple):
-            # A chapter can write a named tuple only as a plain one.
-            if isinstance(position, tuple) and len(position) == len(start):
-                return tuple.__new__(type(start), position)
-        elif position is not None:
-            return position
-        raise DicepressError(
-            f"That is not a position of {self._game.name}.", fix=f"Play starts at {brief(start)}."
-        )
+            raise DicepressError(
+                f"{brief(given)} is not a position of {self._game.name}.",
+                fix=f"Write it like the start, which is {brief(start)}.",
+            ) from None
+        found: Hashable = position if number is None else self._main.positions[number]
+        return found
 
     def _moves(self, position: Hashable) -> list[Any]:
         if moves := self._game.moves(position):

@@ -38,6 +38,7 @@ class Solved:
         self.graph = graph = explored.graph.reordered(self.order, self.rank)
         signs = {*graph.sign[np.diff(graph.first_move) > 1].tolist(), *others}
         self.choosers: tuple[int, ...] = tuple(sorted(signs, reverse=True))
+        self.has_second_player = bool((graph.sign < 0).any())
         self.finished = self.stages[0].low if self.stages else graph.size
         self.values = graph.payoff.copy()
         self.played = graph.first_move[:-1].copy()
