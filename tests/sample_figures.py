@@ -1,0 +1,103 @@
+"""Hand-made figures, ordinary and awkward, for the tests of their rendering."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+from dicepress.core.chance import chance
+from dicepress.core.display import show
+from dicepress.figures.values import Cell, Chart, Row, Table
+
+AWKWARD = ["<b>Ash & Oak</b>", "a|b", "$5 or $6", "{{ x }}", "=1+1", "*not* _bold_ `x` [y](z) \\"]
+NOTE = "Assumes ante 4, ties lose, 2 resource points each and best play by both sides."
+
+
+def cell(value):
+    if value is None or isinstance(value, str):
+        return Cell(value or "–")
+    return Cell(show(value), value, float(value) if show(value).endswith("%") else None)
+
+
+def grid(name, rows, columns, answer, **options):
+    made = tuple(
+        Row(
+            str(row),
+            tuple(cell(answer(row, column)) for column in columns),
+            None if isinstance(row, str) else row,
+        )
+        for row in rows
+    )
+    options = {"row_heading": "Target", "note": NOTE, "title": name.capitalize(), **options}
+    return Table(name, columns=tuple(map(str, columns)), rows=made, **options)
+
+
+def _totals(count):
+    return Counter(map(sum, product(range(1, 7), repeat=count)))
+
+
+_TOTALS = {f"{count}d6": _totals(count) for count in (1, 2, 3, 4)}
+
+
+def exactly(total, pool):
+    return chance(Fraction(_TOTALS[pool][total], _TOTALS[pool].total()))
+
+
+def at_least(target, pool):
+    return chance(sum(exactly(total, pool) for total in range(target, 25)))
+
+
+def chart(kind, *arguments, **options):
+    return Chart(kind, grid(*arguments, **options), "Chance to win", "What the chart shows.")
+
+
+LONG = ["Ines, the cartographer", "The Warden of the Salt Road", "Bandits", "4d6+d8+d10+d12", "Tam"]
+CHARTS = (
+    chart("lines", "curves", range(1, 25), list(_TOTALS), at_least),
+    chart("lines", "humps", range(2, 25), ["2d6", "3d6", "4d6"], exactly),
+    chart(
+        "lines",
+        "rising",
+        range(3, 9),
+        ["2d6", "3d6", "2d10"],
+        lambda r, c: r * sum(map(ord, c)) % 7 / 9 + r * len(c) + int(c[0]) * 4,
+    ),
+    chart(
+        "lines",
+        "crowded",
+        LONG,
+        [*AWKWARD, *LONG],
+        lambda r, c: None if len(r + c) % 7 == 0 else len(r) * len(c) % 11 - 4,
+    ),
+    chart(
+        "lines",
+        "hundreds",
+        range(400),
+        ["Slow", "Quick"],
+        lambda r, c: chance(0.99 ** (r * (1 + 2 * (c == "Quick")))),
+    ),
+    chart("bars", "two-dice", range(2, 13), ["2d6"], exactly),
+    chart("bars", "grouped", range(3, 9), list(_TOTALS), at_least, column_heading="Pool"),
+    chart(
+        "bars",
+        "named",
+        LONG + AWKWARD[:3],
+        ["Opens", "Answers"],
+        lambda r, c: None if r + c == "TamOpens" else len(r) * len(c) % 11 - 3.5,
+    ),
+    chart(
+        "bars",
+        "many-bars",
+        [f"Monster {n}" for n in range(300)],
+        [""],
+        lambda r, c: int(r[8:]) % 37,
+    ),
+    chart("heatmap", "grid", range(2, 12), list(_TOTALS), at_least, column_heading="Pool"),
+    chart(
+        "heatmap",
+        "matchups",
+        LONG,
+        LONG + AWKWARD,
+        lambda r, c: None if r == c else chance(len(r) / (len(r) + len(c))),
+    ),
+    chart("heatmap", "big-grid", range(200), range(30), lambda r, c: r * c - 50),
+)
