@@ -1,0 +1,118 @@
+"""What questions leave in a chapter's Markdown: answers, figures, boxes, terms and dice."""
+
+import re
+import textwrap
+from collections.abc import Callable
+
+from markupsafe import Markup
+
+from dicepress.core.display import is_number, show
+from dicepress.core.errors import DicepressError, suggest
+
+BOX_KINDS = ("rule", "example", "advice", "note")
+_DIE_STATES = ("plain", "kept", "dropped")
+
+ALONE = "<!--alone-->"
+"""Before a tag, makes it a block of its own, whatever the lines around it hold."""
+LINE_BREAK = "\u2028"
+
+_MEANINGFUL = re.compile(r"[!-/:-@\[-`{-~\t\u2028]|^\s|\s$|(?<= ) ")
+
+
+def literal(text: str) -> Markup:
+    """Text that shows as typed wherever it lands: in Markdown, in HTML or in an attribute."""
+    lines = re.sub(r"\r\n?|\n", LINE_BREAK, str(text))
+    return Markup(_MEANINGFUL.sub(lambda found: f"&#x{ord(found[0]):04X};", lines))
+
+
+def unliteral(text: str) -> str:
+    """Undo `literal`, for code blocks, where Markdown leaves character references alone."""
+    return re.sub(r"&#x(00[0-7][0-9A-F]|2028);", lambda found: chr(int(found[1], 16)), text)
+
+
+def figure_mark(id: str) -> Markup:
+    return Markup(f'{ALONE}<div data-figure="{literal(id)}"></div>')
+
+
+def box(
+    kind: str = "note", title: object = "", *, caller: Callable[[], str] | None = None
+) -> Markup:
+    """A rule, example, advice or note, set apart from the text."""
+    kind = _choice(kind, BOX_KINDS, "a kind of box")
+    if caller is None:
+        raise DicepressError(
+            "A box needs text inside it.",
+            fix=f'Write {{% call box("{kind}", "Title") %}}, then the text, then {{% endcall %}}.',
+        )
+    heading = _inline(title)
+    lines = [
+        f'{ALONE}<div class="box box-{kind}">',
+        f'<span class="box-title">{heading}</span>' if heading else "",
+        textwrap.dedent(str(caller())),
+        f"{ALONE}</div>",
+    ]
+    return Markup("\n" + "\n\n".join(lines) + "\n")
+
+
+def term(name: object, definition: object = None, text: object = None) -> Markup:
+    """A word for the glossary and the index: defined here, or only mentioned."""
+    word = literal(Markup(_inline(name)).striptags())
+    if not word:
+        raise DicepressError("A term needs a name.", fix='Write term("ante", "What it means.").')
+    shown = _inline(text) or _inline(name)
+    if meaning := _inline(definition):
+        return Markup(f'<dfn data-term="{word}" data-definition="{literal(meaning)}">{shown}</dfn>')
+    return Markup(f'<span data-term="{word}">{shown}</span>')
+
+
+def glossary() -> Markup:
+    """Every term in the book, with its definition."""
+    return Markup(f'{ALONE}<dl class="glossary"></dl>')
+
+
+def die(sides: object, face: object = None, state: object = "plain") -> Markup:
+    """A drawn die, showing `face` if one is given."""
+    count = _sides(sides)
+    if face in _DIE_STATES:
+        face, state = None, face
+    state = _choice(state or "plain", _DIE_STATES, "a state of a die")
+    if not (face is None or isinstance(face, str) or is_number(face)):
+        raise DicepressError("A die shows one face.", fix="Call die once for each die.")
+    if isinstance(face, int | float) and face > count:
+        raise DicepressError(
+            f"A d{count} cannot show {show(face)}.", fix="Give the sides first: die(6, 2)."
+        )
+    shown = _inline(face) or f"d{count}"
+    return Markup(f'<span class="die die-{state}" data-sides="{count}">{shown}</span>')
+
+
+def _sides(sides: object) -> int:
+    found = re.fullmatch(r"(?:1?[dD])?([1-9][0-9]{0,8})", show(sides).replace(",", ""))
+    if not found:
+        raise DicepressError(
+            f"'{show(sides)[:60]}' is not a number of sides.", fix="Write die(6) or die(6, 2)."
+        )
+    return int(found[1])
+
+
+def _choice(given: object, choices: tuple[str, ...], what: str) -> str:
+    word = str(given).strip().lower()
+    if word not in choices:
+        raise DicepressError(f"'{word[:60]}' is not {what}.", fix=suggest(word, choices))
+    return word
+
+
+def _inline(value: object) -> str:
+    """An argument as one line of Markdown. What a macro or a set block made is that already."""
+    if isinstance(value, Markup):
+        return " ".join(str(value).split())
+    text = value.typed if hasattr(type(value), "typed") else show(value)  # type: ignore[attr-defined]
+    return str(literal(re.sub(r"[ \t\r\n]+", " ", text).strip()))
+
+
+MARKS: dict[str, Callable[..., Markup]] = {
+    "box": box,
+    "term": term,
+    "glossary": glossary,
+    "die": die,
+}

@@ -1,0 +1,75 @@
+"""Reading chapters from a folder held in memory, as a book does."""
+
+import io
+import posixpath
+from xml.etree import ElementTree
+
+from jinja2 import DictLoader, Environment, StrictUndefined
+from markupsafe import Markup
+from PIL import Image
+
+from dicepress.core.errors import DicepressError
+from dicepress.prose.links import bind
+from dicepress.prose.marks import MARKS, figure_mark, literal
+from dicepress.prose.reader import read_page
+from dicepress.prose.source import prepare
+
+FILE = "chapters/01 Test.md"
+
+
+class Folder:
+    def __init__(self, files=None):
+        self.files = files or {}
+
+    def read(self, path):
+        return self.files[path]
+
+    def find(self, name, near):
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(near), name))
+        if beside.startswith("../"):
+            raise DicepressError(f"'{name}' is outside the book's folder.")
+        anywhere = [path for path in self.files if path.endswith(f"/{name}")]
+        return next((path for path in (beside, name, *anywhere) if path in self.files), None)
+
+
+def picture(kind="PNG", size=(4, 3)):
+    data = io.BytesIO()
+    Image.new("RGB", size, "red").save(data, kind)
+    return data.getvalue()
+
+
+ENVIRONMENT = Environment(
+    loader=DictLoader({}),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+    undefined=StrictUndefined,
+    finalize=lambda value: value if isinstance(value, Markup) else literal(str(value)),
+)
+ENVIRONMENT.globals.update(MARKS, figure=figure_mark, claim=lambda *_: "")
+
+
+def answered(text, **names):
+    return ENVIRONMENT.from_string(prepare(text, FILE).template).render(names)
+
+
+def read(text, file=FILE, files=None, **names):
+    return read_page(answered(text, **names), file, prepare(text, file).front_matter, Folder(files))
+
+
+def page(text, **options):
+    return bind([read(text, **options)], [], {})[0][0]
+
+
+def body(text, **options):
+    """A chapter's HTML after its title, on one line."""
+    return page(text, **options).html.partition("</h1>")[2].replace("\n", "")
+
+
+def root(page):
+    return ElementTree.fromstring(f"<body>{page.html}</body>")
+
+
+def words(text, **options):
+    return " ".join("".join(root(page(text, **options)).itertext()).split()[1:])
