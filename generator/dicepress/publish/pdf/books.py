@@ -1,0 +1,199 @@
+"""The rulebook, in each of its editions."""
+
+import io
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from dicepress.book.manuscript import Manuscript
+from dicepress.book.settings import Edition
+from dicepress.core.errors import DicepressError
+from dicepress.publish.made import Made
+from dicepress.publish.pdf import index, wide
+from dicepress.publish.pdf.booklet import impose
+from dicepress.publish.pdf.geometry import Geometry, book_geometry
+from dicepress.publish.pdf.markup import Part
+from dicepress.publish.pdf.press import Press
+from dicepress.publish.pdf.shelf import address
+from dicepress.publish.pdf.tree import inner_html, text_of
+
+INDEX = "dicepress-index"
+# Fewer terms than this make no index. No more lines than this go on the cover, not on a page.
+_FEWEST_TERMS = 5
+_SHORT_CONTENTS = 8
+
+
+def rulebook(manuscript: Manuscript, edition: Edition = "screen") -> Made:
+    file = "rulebook.pdf" if edition == "screen" else f"rulebook-{edition}.pdf"
+    page = book_geometry(manuscript.settings.page_size, edition)
+    grey = edition == "greyscale"
+    press = Press(
+        manuscript, manuscript.chapters, file, greyscale=grey, chart_width=page.chart_width
+    )
+    mentions = [mention for part in press.parts for mention in index.mentions_in(part.body)]
+    has_index = len({mention.term.casefold() for mention in mentions}) >= _FEWEST_TERMS
+    front = _front(press, page, edition, has_index)
+
+    _try_wide_tables(press, page)
+    document = press.with_tables_fitted(
+        lambda: press.lay_out(
+            "rulebook.html",
+            page,
+            front=front,
+            chapters=list(_chapters(press, page)),
+            index=_index(press, page, []) if has_index else None,
+        )
+    )
+    if has_index:
+        _fill_index(press, page, document, mentions)
+    if edition == "print" and len(document.pages) % 2:
+        document.pages += press.lay_out("blank.html", page).pages
+    pdf = press.write(
+        document, tagged=edition in ("screen", "greyscale"), for_press=edition == "print"
+    )
+    return Made(
+        {file: impose(pdf) if edition == "booklet" else pdf}, tuple(dict.fromkeys(press.warnings))
+    )
+
+
+def _front(press: Press, page: Geometry, edition: Edition, has_index: bool) -> dict[str, object]:
+    settings = press.manuscript.settings
+    contents: list[dict[str, Any]] = [
+        {
+            "id": part.heading.get("id"),
+            "title": text_of(part.heading),
+            "number": number,
+            "sections": [
+                {"id": heading.id, "title": heading.text}
+                for heading in part.chapter.page.headings
+                if heading.level == 2
+            ],
+        }
+        for number, part in _numbered(press)
+    ]
+    if has_index:
+        contents.append({"id": INDEX, "title": settings.word("index"), "number": 0, "sections": []})
+    lines = sum(1 + len(entry["sections"]) for entry in contents)
+    picture = _cover_image(press) if edition != "print" else ""
+    plain = edition == "print" or press.manuscript.look.greyscale
+    short = 1 < lines <= _SHORT_CONTENTS and not picture
+    return {
+        "picture": picture,
+        "art": press.draw("cover.svg", "cover.svg", page=page, plain=plain, short=short),
+        "plain": plain,
+        "title_size": _title_size(settings.title, page),
+        "contents": contents if lines > 1 else [],
+        "lines": lines,
+        "short": short,
+    }
+
+
+def _cover_image(press: Press) -> str:
+    path = press.manuscript.settings.cover_image
+    if not path:
+        return ""
+    # The setting may be spelt otherwise than the path at which the file was found.
+    assets = press.manuscript.assets
+    others = [each for each in assets if not each.startswith(("templates/", "site/"))]
+    found = path if path in assets else next(iter(others), "")
+    if found and (found.lower().endswith(".svg") or _is_picture(assets[found])):
+        return address(found)
+    raise DicepressError(
+        f"'{path}' is not a picture that can be printed.",
+        file="book.toml",
+        place="cover_image",
+        fix="Name a PNG, JPEG or SVG file in the book's folder.",
+    )
+
+
+def _is_picture(data: bytes) -> bool:
+    from PIL import Image
+
+    try:
+        Image.open(io.BytesIO(data)).close()
+    except (OSError, Image.DecompressionBombError):
+        return False
+    return True
+
+
+def _title_size(title: str, page: Geometry) -> float:
+    """In millimetres: the longest word fits a line, and the whole fits the top of the cover."""
+    width, height = 0.78 * page.width, 0.2 * page.height
+    ems = [sum(map(_letter_width, word)) for word in title.split()] or [1]
+    longest_word = min(max(ems), 14)
+    whole = math.sqrt(width * height / (1.3 * (sum(ems) + 0.25 * len(ems))))
+    return round(min(width / longest_word, whole, 0.17 * page.width), 1)
+
+
+def _letter_width(letter: str) -> float:
+    """In ems, generously."""
+    if letter in "mwMW@%" or ord(letter) >= 0x2E80:
+        return 1.0
+    return 0.75 if letter.isupper() else 0.58
+
+
+def _numbered(press: Press) -> Iterator[tuple[int, Part]]:
+    """Each chapter with its number, or 0 where the book has one chapter or its own numbers."""
+    chapter = re.escape(press.manuscript.settings.word("chapter"))
+    own = any(re.match(rf"(?i)\d+\b|{chapter}\s", text_of(part.heading)) for part in press.parts)
+    for number, part in enumerate(press.parts, 1):
+        yield 0 if own or len(press.parts) == 1 else number, part
+
+
+def _chapters(press: Press, page: Geometry) -> Iterator[dict[str, object]]:
+    for place, (number, part) in enumerate(_numbered(press)):
+        yield _chapter(part, part.body) | {
+            "number": number,
+            "art": press.draw("opener.svg", f"opener-{place}.svg", number=number, place=place),
+        }
+
+
+def _chapter(part: Part, body: Element) -> dict[str, object]:
+    return {
+        "file": part.file,
+        "id": part.heading.get("id"),
+        "title": text_of(part.heading),
+        "running_head": part.heading.get("data-head", ""),
+        "heading": inner_html(part.heading),
+        "html": inner_html(body),
+        "number": 0,
+        "art": "",
+    }
+
+
+def _try_wide_tables(press: Press, page: Geometry) -> None:
+    """Fit doubtful tables on their own, which costs far less than laying the book out twice."""
+    ems = page.measure / (0.9 * page.type_size)
+
+    def doubtful(part: Part) -> Element:
+        holder = Element("body")
+        holder.extend(
+            [b for b in part.body if any(wide.may_be_wide(t, ems) for t in b.iter("table"))]
+        )
+        return holder
+
+    def trial() -> Any:
+        chapters = [_chapter(part, body) for part in press.parts if len(body := doubtful(part))]
+        return press.lay_out("rulebook.html", page, front=None, chapters=chapters, index=None)
+
+    if any(len(doubtful(part)) for part in press.parts):
+        press.with_tables_fitted(trial)
+
+
+def _index(press: Press, page: Geometry, entries: list[index.Entry], first_page: int = 0) -> object:
+    art = press.draw("opener.svg", "opener-index.svg", number=0, place=4)
+    return {"id": INDEX, "entries": entries, "first_page": first_page, "art": art}
+
+
+def _fill_index(press: Press, page: Geometry, document: Any, mentions: list[index.Mention]) -> None:
+    """Swap the page kept for the index for the index itself, now that the pages are known."""
+    page_of: dict[str, int] = {}
+    for number, laid_out in enumerate(document.pages, 1):
+        for anchor in laid_out.anchors:
+            page_of.setdefault(anchor, number)
+    if page_of.get(INDEX) == len(document.pages):  # A book's own layout may have no index.
+        values = _index(press, page, index.entries(mentions, page_of), len(document.pages))
+        filled = press.lay_out("rulebook.html", page, front=None, chapters=[], index=values)
+        document.pages[-1:] = filled.pages

@@ -1,0 +1,145 @@
+"""What went wrong on the pages, each with the file that it came from."""
+
+import html
+import logging
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import unquote
+
+from dicepress.publish.pdf.shelf import BASE
+from dicepress.publish.pdf.typefaces import Typeface, letters_in
+
+_GENERIC = frozenset({"serif", "sans-serif", "monospace", "cursive", "fantasy", "system-ui"})
+_SHARPEST_NEEDED = 300
+
+
+class _Collector(logging.Handler):
+    def __init__(self, records: list[logging.LogRecord]) -> None:
+        super().__init__(logging.WARNING)
+        self.records = records
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.records.append(record)
+
+
+@contextmanager
+def logged() -> Iterator[list[logging.LogRecord]]:
+    """Gather WeasyPrint's complaints, which it only logs."""
+    records: list[logging.LogRecord] = []
+    logger, collector = logging.getLogger("weasyprint"), _Collector(records)
+    logger.addHandler(collector)
+    propagates, logger.propagate = logger.propagate, False
+    try:
+        yield records
+    finally:
+        logger.removeHandler(collector)
+        logger.propagate = propagates
+
+
+def from_log(
+    records: Sequence[logging.LogRecord], sources: Mapping[str, str], otherwise: str
+) -> Iterator[str]:
+    """A record belongs to the source that holds the most of what it quotes."""
+    texts = {file: unquote(html.unescape(text)) for file, text in sources.items()}
+    for record in records:
+        if str(record.msg).startswith(".notdef"):
+            continue  # `on_pages` names these with their chapter.
+        quoted = record.args if isinstance(record.args, tuple) else ()
+        clues = [unquote(a.removeprefix(BASE)).strip() for a in quoted if isinstance(a, str)]
+        scores = {file: sum(len(c) for c in clues if c in text) for file, text in texts.items()}
+        best = max(scores, key=scores.__getitem__, default=otherwise)
+        message = record.getMessage().replace(BASE, "").replace("ValueError: ", "")
+        yield f"{best if scores.get(best) else otherwise}: {_shortened(message)}"
+
+
+def _shortened(message: str) -> str:
+    message = " ".join(message.split()).rstrip(".")
+    return f"{message[:150]}…{message[-80:]}." if len(message) > 240 else f"{message}."
+
+
+def on_pages(
+    document: Any, typefaces: Sequence[Typeface], otherwise: str, *, for_press: bool
+) -> Iterator[str]:
+    """Text off the page, letters and fonts that the book lacks, and coarse pictures."""
+    letters: dict[str, frozenset[str]] = {}
+    for face in sorted(typefaces, key=lambda face: (face.italic, abs(face.weight - 400))):
+        if face.family not in letters:
+            letters[face.family] = letters_in(face.data)
+    lacking: dict[str, dict[str, None]] = {}
+    strangers: dict[tuple[str, str], Any] = {}
+    for page in document.pages:
+        for box, file in _leaves(page._page_box, otherwise):
+            if not hasattr(box, "pango_layout"):
+                if for_press:
+                    yield from _coarse(box, file)
+                continue
+            families = box.style["font_family"]
+            if families[0] not in letters:
+                strangers[file, families[0]] = box.style
+            else:
+                unknown = set(box.text).difference(letters[families[0]])
+                for letter in sorted(filter(_has_ink, unknown)):
+                    if not any(letter in letters.get(family, letter) for family in families):
+                        lacking.setdefault(file, {})[letter] = None
+            if box.text.strip() and _is_outside(box, page):
+                yield f"{file}: The text '{box.text[:40]}' runs off the page."
+    for file, missing in lacking.items():
+        yield (
+            f"{file}: The book's fonts lack {' '.join(list(missing)[:12])}, so this computer's "
+            "fonts are used, or empty boxes. Add a font that has them under [fonts] in book.toml."
+        )
+    for (file, family), style in strangers.items():
+        if family not in _GENERIC and not _is_installed(family, style, document.font_config):
+            yield f"{file}: The font '{family}' is not in the book or on this computer."
+
+
+def _leaves(box: Any, file: str) -> Iterator[tuple[Any, str]]:
+    if box.element is not None:
+        file = box.element.get("data-file", file)
+    if hasattr(box, "pango_layout") or hasattr(box, "replacement"):
+        yield box, file
+    # A field's own text is pushed out of sight, for the reader's program to draw.
+    elif box.element_tag != "textarea":
+        for child in box.children:
+            yield from _leaves(child, file)
+
+
+def _has_ink(letter: str) -> bool:
+    return (
+        unicodedata.category(letter)[0] != "Z"
+        and unicodedata.category(letter)
+        not in (
+            "Cc",
+            "Cf",
+        )
+        and not "\ufe00" <= letter <= "\ufe0f"
+    )
+
+
+def _is_outside(box: Any, page: Any) -> bool:
+    right, foot = box.position_x + box.width, box.position_y + box.height
+    return bool(min(box.position_x, page.width - right, page.height - foot) < -1)
+
+
+def _coarse(box: Any, file: str) -> Iterator[str]:
+    pixels = getattr(box.replacement, "width", None)
+    if pixels and box.width and (ppi := round(96 * pixels / box.width)) < _SHARPEST_NEEDED:
+        yield (
+            f"{file}: The picture '{box.element.get('alt', '')[:40]}' has {ppi} pixels to the "
+            f"inch, and a printer asks for {_SHARPEST_NEEDED}."
+        )
+
+
+def _is_installed(family: str, style: Any, font_config: Any) -> bool:
+    """Pango never refuses a family: it answers with another."""
+    from weasyprint.text.ffi import ffi, gobject, pango
+    from weasyprint.text.fonts import get_font_description
+
+    fonts = font_config.font_map
+    context = ffi.gc(pango.pango_font_map_create_context(fonts), gobject.g_object_unref)
+    font = pango.pango_font_map_load_font(fonts, context, get_font_description(style))
+    found = ffi.gc(pango.pango_font_describe(font), pango.pango_font_description_free)
+    name: bytes = ffi.string(pango.pango_font_description_get_family(found))
+    return name.decode().casefold() == family.casefold()

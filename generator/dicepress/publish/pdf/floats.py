@@ -1,0 +1,183 @@
+"""A figure that does not fit waits for the next page, while the text after it fills this one.
+
+CSS has no such float that WeasyPrint knows, and finding the gaps afterwards would mean laying the
+book out again for each one. So this steps in after each page is made: it reorders the boxes that
+are still to come and makes that one page again. It relies on WeasyPrint's private `remake_page`,
+which is why its major version is pinned.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+# Shares of the page's height.
+_SMALL_GAP = 0.1
+_LARGE_GAP = 0.22
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_SMALLEST_CHART = 0.78
+
+
+@dataclass(frozen=True)
+class _Break:
+    """A page, and where the next one takes up the chapter."""
+
+    page: Any
+    resume_at: Any
+    flow: Any
+    """The chapter's box, or None if it ends on this page."""
+    block: int
+    inside: bool
+    """Whether the block has begun on this page."""
+
+    @property
+    def room(self) -> float:
+        flows = [box for box in self.page.descendants() if _has_class(box, "flow")]
+        blocks = [box for flow in flows for box in flow.children if box.is_in_normal_flow()]
+        if not blocks:
+            return 0
+        foot = blocks[-1].border_box_y() + blocks[-1].border_height()
+        return float(self.page.content_box_y() + self.page.height - foot)
+
+    @property
+    def gap(self) -> float:
+        return float(self.room / self.page.height)
+
+
+@contextmanager
+def floating_figures() -> Iterator[None]:
+    from weasyprint.layout import page
+
+    plain = page.remake_page
+    page.remake_page = partial(_make_full_page, plain)
+    try:
+        yield
+    finally:
+        page.remake_page = plain
+
+
+def _make_full_page(
+    plain: Callable[..., Any], index: int, context: Any, root: Any, html: Any
+) -> tuple[Any, Any]:
+    def make() -> _Break:
+        # An anchor left from an earlier try would give references the wrong page.
+        context.page_maker[index][-1].update(anchors=[], content_lookups=[])
+        page, resume_at = plain(index, context, root, html)
+        return _Break(page, resume_at, *_locate(root, resume_at))
+
+    carried = bool(context.broken_out_of_flow)
+    made = make()
+    # Making a page uses up footnotes and carried floats, so such a page cannot be made twice.
+    if not (carried or context.broken_out_of_flow or context.current_page_footnotes):
+        for remedy in (_shrink_chart, _let_text_pass, _split_table):
+            if (at := _waiting_figure(made)) is not None:
+                made = remedy(made, at, make, context.page_maker[index + 1 :])
+    return made.page, made.resume_at
+
+
+def _locate(box: Any, resume_at: Any) -> tuple[Any, int, bool]:
+    while resume_at and len(resume_at) == 1:
+        ((index, resume_at),) = resume_at.items()
+        if _has_class(box, "flow"):
+            return box, index, resume_at is not None
+        if index >= len(box.children):
+            break
+        box = box.children[index]
+    return None, 0, False
+
+
+def _waiting_figure(made: _Break) -> int | None:
+    """The place of the figure that has left a gap, if one has."""
+    if made.flow is None or made.inside or made.gap < _SMALL_GAP:
+        return None
+    for at, box in enumerate(made.flow.children[made.block :], made.block):
+        if not _is_heading(box):
+            return at if _has_class(box, "figure") else None
+    return None
+
+
+def _let_text_pass(made: _Break, at: int, make: Callable[[], _Break], later: list[Any]) -> _Break:
+    flow, blocks = made.flow, list(made.flow.children)
+    text = _text_after(blocks, at, may_pass_heading=made.gap > _LARGE_GAP)
+    if not text or (at > made.block and _is_heading(text[0])):
+        return made
+
+    def put_first(passing: list[Any]) -> None:
+        flow.children = [*blocks[:at], *passing, *(b for b in blocks[at:] if b not in passing)]
+
+    put_first(text)
+    trial = make()
+    passed = text[: max(0, trial.block + trial.inside - at)] if trial.flow is flow else text
+    put_first(passed)
+    if not passed:
+        return make()
+    # WeasyPrint knows a page by the place at which it starts, and those places have moved.
+    for resume_at, *_, state in later:
+        state["content_changed"] = resume_at is not None
+    return trial
+
+
+def _text_after(blocks: list[Any], at: int, *, may_pass_heading: bool) -> list[Any]:
+    """The blocks that may come before a figure. Figures keep their order."""
+    text: list[Any] = []
+    for box in blocks[at:]:
+        if _has_class(box, "page-break") or _has_class(box, "footnotes"):
+            break
+        if _is_heading(box) and not (text and _is_heading(text[-1])):
+            if not may_pass_heading:
+                break
+            may_pass_heading = False
+        if not _has_class(box, "figure"):
+            text.append(box)
+        elif text and _is_heading(text[-1]):
+            break  # This figure is what the heading announces.
+    while text and _is_heading(text[-1]):
+        text.pop()
+    return text
+
+
+def _shrink_chart(made: _Break, at: int, make: Callable[[], _Break], _: list[Any]) -> _Break:
+    """A chart that nearly fits is better a little smaller than away from its text."""
+    from weasyprint.css.properties import Dimension
+
+    figure = made.flow.children[at]
+    for image in (box for box in figure.descendants() if _has_class(box, "chart")):
+        ratio = image.replacement.get_intrinsic_size(1, image.style["font_size"])[2]
+        # The caption, the note and their margins take about this much.
+        height = made.room - 6.5 * figure.style["font_size"]
+        if ratio and _SMALLEST_CHART <= height * ratio / made.page.width < 1:
+            return _try_style(image, "width", Dimension(height * ratio, "px"), made, make)
+    return made
+
+
+def _split_table(made: _Break, at: int, make: Callable[[], _Break], _: list[Any]) -> _Break:
+    figure = made.flow.children[at]
+    if made.gap > _LARGE_GAP and _has_class(figure, "divisible"):
+        return _try_style(figure, "break_inside", "auto", made, make)
+    return made
+
+
+def _try_style(box: Any, name: str, value: Any, made: _Break, make: Callable[[], _Break]) -> _Break:
+    """Keep a change of style only if it gets more on to the page."""
+    before, box.style = box.style, box.style.copy()
+    box.style[name] = value
+    trial = make()
+    if trial.resume_at != made.resume_at:
+        return trial
+    box.style = before
+    return make()
+
+
+def _is_heading(box: Any) -> bool:
+    return box.element_tag in _HEADINGS
+
+
+def _has_class(box: Any, name: str) -> bool:
+    """Anonymous and generated boxes carry their parent's element, but not its classes."""
+    return (
+        box.element is not None
+        and name in box.element.get("class", "").split()
+        and "::" not in box.element_tag
+        and type(box.style).__name__ != "AnonymousStyle"
+    )

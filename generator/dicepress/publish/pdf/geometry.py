@@ -1,0 +1,60 @@
+"""Page sizes and margins, in millimetres.
+
+Every edition of a size has the same text block, so a page number means the same in all of them.
+"""
+
+from dataclasses import dataclass, replace
+
+from dicepress.book.settings import Edition, PageSize
+
+INCH = 25.4
+# Lulu asks for 0.125 in of bleed, margins of 0.5 in, and at least 0.2 in more at the spine.
+BLEED = 0.125 * INCH
+SAFE_MARGIN = 0.5 * INCH
+GUTTER = 0.25 * INCH
+
+
+@dataclass(frozen=True)
+class Geometry:
+    width: float
+    height: float
+    top: float
+    bottom: float
+    inner: float
+    outer: float
+    type_size: float
+    """In points."""
+    bleed: float = 0
+
+    @property
+    def measure(self) -> float:
+        """The width of the text, in points."""
+        return round((self.width - self.inner - self.outer) / INCH * 72, 1)
+
+    @property
+    def chart_width(self) -> float:
+        """The width at which to draw a chart, so that its type grows with the page's."""
+        return round(self.measure * min(1, 10 / self.type_size))
+
+
+SIZES: dict[PageSize, Geometry] = {
+    "A5": Geometry(148, 210, top=21, bottom=14, inner=17.5, outer=14.5, type_size=9.7),
+    "half-letter": Geometry(139.7, 215.9, top=21, bottom=14, inner=17, outer=15, type_size=9.4),
+    "6x9": Geometry(152.4, 228.6, top=22, bottom=16, inner=18, outer=16, type_size=10),
+    "A4": Geometry(210, 297, top=28, bottom=24, inner=28, outer=36, type_size=11.5),
+    "letter": Geometry(215.9, 279.4, top=27, bottom=22, inner=30, outer=39, type_size=11.5),
+}
+
+
+def book_geometry(size: PageSize, edition: Edition) -> Geometry:
+    page = SIZES[size]
+    if edition != "print":
+        return page
+    shift = min(page.outer - SAFE_MARGIN, GUTTER)
+    return replace(page, inner=page.inner + shift, outer=page.outer - shift, bleed=BLEED)
+
+
+def sheet_geometry(size: PageSize, *, landscape: bool, scale: float) -> Geometry:
+    """Margins that a home printer can reach."""
+    width, height = sorted((SIZES[size].width, SIZES[size].height), reverse=landscape)
+    return Geometry(width, height, top=10, bottom=13, inner=11, outer=11, type_size=9.6 * scale)

@@ -1,0 +1,183 @@
+"""A chapter's HTML made ready for paper: figures and dice drawn, links and fields checked."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element, SubElement
+
+from dicepress.book.manuscript import Chapter, Manuscript
+from dicepress.core.text import slug
+from dicepress.figures.charts import chart_svg
+from dicepress.figures.dice_art import die_svg
+from dicepress.figures.look import Look
+from dicepress.figures.tables import table_html
+from dicepress.figures.values import Chart, Figure
+from dicepress.publish.pdf import wide
+from dicepress.publish.pdf.shelf import Shelf
+from dicepress.publish.pdf.tree import add_class, has_class, parents_in, parse, replace, text_of
+
+# A block larger than these may break across pages. Kept whole, it would leave too large a gap.
+_LONG_BOX_LETTERS = 520
+_LONG_FIGURE_ROWS = 22
+_LONG_TABLE_ROWS = 7
+_LONGEST_HEAD = 52
+
+
+@dataclass(frozen=True)
+class Part:
+    """A chapter or a sheet."""
+
+    chapter: Chapter
+    heading: Element
+    body: Element
+
+    @property
+    def file(self) -> str:
+        return self.chapter.page.file
+
+
+def prepare(
+    chapters: tuple[Chapter, ...], manuscript: Manuscript, shelf: Shelf, chart_width: float
+) -> tuple[list[Part], list[str]]:
+    """The parts, and warnings about their links. `chart_width` is in points."""
+    trees = [parse(chapter.page.html) for chapter in chapters]
+    for chapter, tree in zip(chapters, trees, strict=True):
+        _place_figures(tree, chapter, manuscript.look, shelf, chart_width)
+        _draw_dice(tree, manuscript, shelf)
+        _mark_blocks(tree)
+        _describe_images(tree, manuscript.settings.word("image"))
+    _number_tables(trees)
+    _name_fields(trees)
+    anchors = _anchors_once(trees)
+    slugs = {chapter.page.slug for chapter in chapters}
+    warnings = [
+        f"{chapter.page.file}: The link '{text}' leads nowhere, and is printed as plain text."
+        for chapter, tree in zip(chapters, trees, strict=True)
+        for text in _cut_dead_links(tree, anchors, slugs)
+    ]
+    return [_part(*pair) for pair in zip(chapters, trees, strict=True)], warnings
+
+
+def _part(chapter: Chapter, tree: Element) -> Part:
+    heading = tree.find("h1")
+    if heading is None:
+        heading = Element("h1", id=f"dicepress-chapter-{chapter.page.slug}")
+        heading.text = chapter.page.title
+    else:
+        replace(tree, heading)
+    return Part(chapter, heading, tree)
+
+
+def _place_figures(tree: Element, chapter: Chapter, look: Look, shelf: Shelf, width: float) -> None:
+    figures = {figure.id: figure for figure in chapter.figures}
+    for element, parent in parents_in(tree).items():
+        if "data-widget" in element.attrib:
+            replace(parent, element)
+        elif figure := figures.get(element.get("data-figure", "")):
+            replace(parent, element, _figure(figure, look, shelf, width))
+
+
+def _figure(figure: Figure, look: Look, shelf: Shelf, width: float) -> Element:
+    if not isinstance(figure, Chart):
+        element = parse(table_html(figure))[0]
+        for table in element.iter("table"):
+            table.set("data-title", figure.title)
+        if len(figure.rows) > _LONG_FIGURE_ROWS:
+            add_class(element, "long")
+        elif len(figure.rows) >= _LONG_TABLE_ROWS:
+            add_class(element, "divisible")
+        return element
+    element = Element("figure", {"class": "figure figure-chart", "id": figure.id})
+    SubElement(element, "figcaption").text = figure.title
+    source = shelf.add(f"charts/{figure.id}.svg", chart_svg(figure, look, width))
+    SubElement(element, "img", {"class": "chart", "src": source, "alt": figure.alt or figure.title})
+    if figure.data.note:
+        SubElement(element, "p", {"class": "figure-note"}).text = figure.data.note
+    return element
+
+
+def _draw_dice(tree: Element, manuscript: Manuscript, shelf: Shelf) -> None:
+    for element, parent in parents_in(tree).items():
+        sides = element.get("data-sides", "")
+        if has_class(element, "die") and sides.isdecimal():
+            state = next(
+                (s for s in ("kept", "dropped") if has_class(element, f"die-{s}")), "plain"
+            )
+            shown = text_of(element)
+            face = None if shown == f"d{sides}" else shown
+            alt = f"d{sides}" if face is None else f"d{sides}: {face}"
+            if state != "plain":
+                alt += f", {manuscript.settings.word(state)}"
+            drawing = die_svg(int(sides), face, state, manuscript.look)
+            source = shelf.add(f"dice/{sides}-{state}-{shown.encode().hex()}.svg", drawing)
+            replace(parent, element, Element("img", {"class": "die", "src": source, "alt": alt}))
+
+
+def _mark_blocks(tree: Element) -> None:
+    for element in tree.iter():
+        if has_class(element, "box") and len(text_of(element)) > _LONG_BOX_LETTERS:
+            add_class(element, "long")
+        elif element.tag == "table" and len(element.findall("*/tr")) > _LONG_TABLE_ROWS:
+            add_class(element, "long")
+        elif element.tag == "p" and text_of(element).endswith(":"):
+            add_class(element, "lead-in")
+        elif element.tag in ("h1", "h2"):
+            element.set("data-head", _running_head(text_of(element)))
+        elif element.tag == "details":
+            element.set("open", "")
+
+
+def _running_head(title: str) -> str:
+    return title if len(title) <= _LONGEST_HEAD else f"{title[:_LONGEST_HEAD].rsplit(' ', 1)[0]}…"
+
+
+def _describe_images(tree: Element, fallback: str) -> None:
+    """PDF/UA has no picture without a description."""
+    for image in tree.iter("img"):
+        image.set("alt", image.get("alt") or image.get("title") or fallback)
+    for drawing in tree.iter("svg"):
+        if drawing.find("title") is None:
+            SubElement(drawing, "title").text = drawing.get("aria-label") or fallback
+
+
+def _number_tables(trees: list[Element]) -> None:
+    for number, table in enumerate(table for tree in trees for table in tree.iter("table")):
+        table.set(wide.KEY, str(number))
+
+
+def _name_fields(trees: list[Element]) -> None:
+    """Fields of one name would share one value in a PDF. Only radio buttons should."""
+    fields = (e for tree in trees for e in tree.iter() if e.tag in ("input", "textarea", "select"))
+    for number, field in enumerate(fields, 1):
+        label = field.get("aria-label") or field.get("title") or field.get("name") or str(number)
+        field.set("title", label)
+        if field.get("type") != "radio":
+            field.set("name", f"{number}-{slug(label)}")
+
+
+def _anchors_once(trees: list[Element]) -> set[str]:
+    """A figure that is printed twice keeps its anchor in the first place."""
+    anchors: set[str] = set()
+    for element in (element for tree in trees for element in tree.iterfind(".//*[@id]")):
+        anchor = element.attrib["id"]
+        if anchor in anchors and has_class(element, "figure"):
+            del element.attrib["id"]
+        anchors.add(anchor)
+    return anchors
+
+
+def _cut_dead_links(tree: Element, anchors: set[str], slugs: set[str]) -> list[str]:
+    """Links that paper cannot follow become text. Gives those that are broken everywhere."""
+    broken = []
+    for link in tree.iter("a"):
+        target = link.get("href")
+        if target is None or re.match("(?i)(https?|mailto|tel):", target):
+            continue
+        if target.startswith("#") and unquote(target[1:]) in anchors:
+            continue
+        elsewhere = link.get("data-page", "") not in ("", *slugs)
+        if target.startswith("#") and not elsewhere:
+            broken.append(text_of(link))
+        link.tag = "span"
+        link.attrib = {key: value for key, value in link.items() if key == "id"}
+    return broken

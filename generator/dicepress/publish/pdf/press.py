@@ -1,0 +1,126 @@
+"""One PDF in the making: from a layout to pages, and from pages to bytes."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from dicepress.book.manuscript import Chapter, Manuscript
+from dicepress.core.errors import DicepressError
+from dicepress.figures.colours import mix
+from dicepress.publish.pdf import faults, pango, wide
+from dicepress.publish.pdf.floats import floating_figures
+from dicepress.publish.pdf.geometry import Geometry
+from dicepress.publish.pdf.inks import inks
+from dicepress.publish.pdf.markup import prepare
+from dicepress.publish.pdf.shelf import BASE, Shelf
+from dicepress.publish.pdf.solids import facets
+from dicepress.publish.pdf.typefaces import numeral, typefaces
+from dicepress.publish.templates import render
+
+# WeasyPrint's log, and our step in its page loop, belong to the whole process.
+_ONE_AT_A_TIME = threading.RLock()
+
+
+class Press:
+    def __init__(
+        self,
+        manuscript: Manuscript,
+        chapters: tuple[Chapter, ...],
+        file: str,
+        *,
+        greyscale: bool,
+        chart_width: float,
+    ) -> None:
+        if problem := pango.pango_problem():
+            raise DicepressError(problem)
+        pango.show_homebrew()
+        from weasyprint.text.fonts import FontConfiguration
+
+        look = replace(manuscript.look, greyscale=greyscale or manuscript.look.greyscale)
+        self.manuscript = replace(manuscript, look=look)
+        self.file = file
+        self.shelf = Shelf(self.manuscript, chapters)
+        self.parts, self.warnings = prepare(chapters, self.manuscript, self.shelf, chart_width)
+        self._typefaces = typefaces(look)
+        self._font_config = FontConfiguration()
+        self._fonts = [
+            {"role": face.role, "family": face.family, "weight": face.weight}
+            | {"italic": face.italic, "url": self.shelf.add(f"fonts/{number}", face.data)}
+            for number, face in enumerate(self._typefaces)
+        ]
+
+    def draw(self, template: str, name: str, **values: object) -> str:
+        """Fill in an SVG layout, and give the drawing's address."""
+        drawing = self._render(template, facets=facets, mix=mix, numeral=numeral, **values)
+        return self.shelf.add(name, drawing)
+
+    def lay_out(self, template: str, page: Geometry, **values: object) -> Any:
+        """A WeasyPrint document, whose `complaints` count only if it is written."""
+        from weasyprint import HTML
+
+        style = self._render("page.css", page=page, fonts=self._fonts)
+        page_css = self.shelf.add("page.css", style)
+        html = self._render(template, page=page, page_css=page_css, **values)
+        with self._listening() as complaints, floating_figures():
+            source = HTML(string=html, base_url=BASE, url_fetcher=self.shelf.fetcher())
+            document = source.render(font_config=self._font_config, pdf_forms=True)
+        document.complaints = complaints
+        return document
+
+    def with_tables_fitted(self, lay_out: Callable[[], Any]) -> Any:
+        """Lay out again while a table is too wide. Each round takes it a step that is never undone."""
+        while True:
+            document = lay_out()
+            found = wide.overflows([page._page_box for page in document.pages])
+            if not any([self._narrow(part.body, part.file, found) for part in self.parts]):  # noqa: C419
+                return document
+
+    def _narrow(self, body: Any, file: str, found: dict[str, wide.Overflow]) -> bool:
+        changed, squeezed = wide.narrow(body, found, self.manuscript.settings.word("continued"))
+        self.warnings += [
+            f"{file}: The table '{name}' is too wide for the page, so its words are broken. "
+            "Give it fewer columns or shorter words."
+            for name in squeezed
+        ]
+        return changed
+
+    def write(self, document: Any, *, tagged: bool, for_press: bool = False) -> bytes:
+        self.warnings += faults.on_pages(document, self._typefaces, self.file, for_press=for_press)
+        if for_press:
+            for page in document.pages:
+                page.links, page.forms = [], {None: []}
+        with self._listening() as complaints:
+            pdf: bytes = document.write_pdf(pdf_variant="pdf/ua-1" if tagged else None)
+        records = [*document.complaints, *complaints]
+        self.warnings += faults.from_log(records, self._sources(), self.file)
+        return pdf
+
+    def _render(self, template: str, **values: object) -> str:
+        look = self.manuscript.look
+        return render(
+            f"print/{template}", self.manuscript, ink=inks(look), greyscale=look.greyscale, **values
+        )
+
+    def _sources(self) -> dict[str, str]:
+        own = {
+            path: data.decode(errors="ignore")
+            for path, data in self.manuscript.assets.items()
+            if path.startswith("templates/print/") and path.endswith((".css", ".html", ".svg"))
+        }
+        return own | {part.file: part.chapter.page.html for part in self.parts}
+
+    @contextmanager
+    def _listening(self) -> Iterator[list[logging.LogRecord]]:
+        with _ONE_AT_A_TIME, faults.logged() as records:
+            # A variable font is otherwise stamped with the time at which it was embedded.
+            had_date = "SOURCE_DATE_EPOCH" in os.environ
+            os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
+            try:
+                yield records
+            finally:
+                if not had_date:
+                    del os.environ["SOURCE_DATE_EPOCH"]

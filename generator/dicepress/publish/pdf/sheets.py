@@ -1,0 +1,109 @@
+"""The quick reference and the handouts: loose sheets, fillable where they have fields."""
+
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from dicepress.book.manuscript import Chapter, Manuscript
+from dicepress.core.errors import DicepressError
+from dicepress.core.text import key_name
+from dicepress.publish.made import Made
+from dicepress.publish.pdf.geometry import sheet_geometry
+from dicepress.publish.pdf.markup import Part
+from dicepress.publish.pdf.press import Press
+from dicepress.publish.pdf.tree import has_class, inner_html, text_of
+
+_TYPE_SCALES = (1.0, 0.94, 0.88, 0.82)
+_MOST = {"sides": 100, "columns": 4}
+
+
+def sheet(manuscript: Manuscript, chapter: Chapter, file: str, greyscale: bool = False) -> Made:
+    allowed, columns = _count(chapter, "sides", 2), _count(chapter, "columns", 1)
+    landscape = _orientation(chapter) == "landscape"
+    size = manuscript.settings.sheet_size
+    width = sheet_geometry(size, landscape=landscape, scale=1).chart_width // columns
+    press = Press(manuscript, (chapter,), file, greyscale=greyscale, chart_width=max(width, 200))
+    (part,) = press.parts
+
+    def lay_out(scale: float) -> Any:
+        page = sheet_geometry(size, landscape=landscape, scale=scale)
+        return press.with_tables_fitted(
+            lambda: press.lay_out(
+                "sheet.html",
+                page,
+                file=part.file,
+                title=text_of(part.heading),
+                heading=inner_html(part.heading),
+                id=part.heading.get("id"),
+                columns=columns,
+                sides=[
+                    side | {"art": press.draw("opener.svg", f"side-{n}.svg", number=0, place=n)}
+                    for n, side in enumerate(_sides(part))
+                ],
+            )
+        )
+
+    document = full_size = lay_out(_TYPE_SCALES[0])
+    for scale in _TYPE_SCALES[1:]:
+        # Smaller type cannot save a sheet that is over by much.
+        if allowed < len(document.pages) <= 2 * allowed:
+            document = lay_out(scale)
+    if len(document.pages) > allowed:
+        document = full_size
+        press.warnings.append(
+            f"{part.file}: This takes {len(document.pages)} sides of {size} paper, and should "
+            f"fit on {allowed}. Shorten it, or set `sides` or `columns` in its front matter."
+        )
+    pdf = press.write(document, tagged=True)
+    return Made({file: pdf}, tuple(dict.fromkeys(press.warnings)))
+
+
+def _sides(part: Part) -> list[dict[str, object]]:
+    """The runs between page breaks. If each opens with an h2, those head the sides."""
+    runs = [Element("body")]
+    runs[0].text = part.body.text
+    for block in part.body:
+        if has_class(block, "page-break"):
+            runs.append(Element("body"))
+            runs[-1].text = block.tail
+        else:
+            runs[-1].append(block)
+    runs = [run for run in runs if len(run) or text_of(run)] or runs[:1]
+    headed = len(runs) > 1 and all(len(run) and run[0].tag == "h2" for run in runs)
+    sides: list[dict[str, object]] = []
+    for run in runs:
+        heading = run[0] if headed else Element("h2")
+        if headed:
+            run.remove(heading)
+        sides.append(
+            {"heading": inner_html(heading), "id": heading.get("id"), "html": inner_html(run)}
+        )
+    return sides
+
+
+def _setting(chapter: Chapter, key: str, default: object) -> str:
+    settings = {key_name(str(name)): value for name, value in chapter.page.front_matter.items()}
+    return str(settings.get(key, default)).strip().lower()
+
+
+def _count(chapter: Chapter, key: str, default: int) -> int:
+    value = _setting(chapter, key, default)
+    if value not in map(str, range(1, _MOST[key] + 1)):
+        raise DicepressError(
+            f"'{value}' is not a number of {key}.",
+            file=chapter.page.file,
+            place=key,
+            fix=f"Write a whole number from 1 to {_MOST[key]}.",
+        )
+    return int(value)
+
+
+def _orientation(chapter: Chapter) -> str:
+    value = _setting(chapter, "orientation", "portrait")
+    if value not in ("portrait", "landscape"):
+        raise DicepressError(
+            f"'{value}' is not an orientation.",
+            file=chapter.page.file,
+            place="orientation",
+            fix="Write portrait or landscape.",
+        )
+    return value

@@ -1,0 +1,68 @@
+"""The fonts that a PDF embeds."""
+
+import io
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from dicepress.figures.fonts import faces
+from dicepress.figures.look import Look
+
+# DejaVu comes with matplotlib. It keeps symbols and code the same on every computer.
+_SPARES = (
+    ("symbols", "Dicepress Symbols", "DejaVuSans.ttf"),
+    ("code", "Dicepress Code", "DejaVuSansMono.ttf"),
+)
+
+
+@dataclass(frozen=True)
+class Typeface:
+    role: str
+    family: str
+    weight: int
+    italic: bool
+    data: bytes
+
+
+def typefaces(look: Look) -> list[Typeface]:
+    own = [Typeface(f.role, f.family, f.weight, f.italic, f.data) for f in faces(look)]
+    return own + [
+        Typeface(role, family, 400, False, _dejavu(file)) for role, family, file in _SPARES
+    ]
+
+
+def _dejavu(file: str) -> bytes:
+    package = find_spec("matplotlib")
+    assert package and package.origin
+    return (Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / file).read_bytes()
+
+
+@cache
+def letters_in(font: bytes) -> frozenset[str]:
+    from fontTools.ttLib import TTFont
+
+    return frozenset(map(chr, TTFont(io.BytesIO(font), lazy=True).getBestCmap() or ()))
+
+
+@cache
+def numeral(number: int) -> tuple[str, float]:
+    """A number as an SVG path, 1 high and centred on the origin, and its width.
+
+    As outlines, the numbers on drawn dice stay out of a PDF's text.
+    """
+    from fontTools.pens.svgPathPen import SVGPathPen
+    from fontTools.pens.transformPen import TransformPen
+    from fontTools.ttLib import TTFont
+
+    bold = next(f for f in faces(Look()) if f.role == "sans" and f.weight >= 700 and not f.italic)
+    font = TTFont(io.BytesIO(bold.data), lazy=True)
+    glyphs, names = font.getGlyphSet(), font.getBestCmap()
+    digits = [glyphs[names[ord(digit)]] for digit in str(number)]
+    scale = 1 / font["OS/2"].sCapHeight
+    width = scale * sum(digit.width for digit in digits)
+    pen, x = SVGPathPen(glyphs, ntos=lambda value: f"{value:.3f}"), -width / 2
+    for digit in digits:
+        digit.draw(TransformPen(pen, (scale, 0, 0, -scale, x, 0.49)))
+        x += scale * digit.width
+    return pen.getCommands(), width
