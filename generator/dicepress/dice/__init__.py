@@ -3,5 +3,6 @@
 from dicepress.dice.distribution import Distribution
 from dicepress.dice.formula import dice
 from dicepress.dice.pool import Pool
+from dicepress.dice.whole_rolls import rolls
 
-__all__ = ["Distribution", "Pool", "dice"]
+__all__ = ["Distribution", "Pool", "dice", "rolls"]

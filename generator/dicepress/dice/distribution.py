@@ -1,72 +1,325 @@
 """What a roll can give, and how often."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from fractions import Fraction
-from typing import Any
+from itertools import accumulate
+from typing import Any, TypeAlias
 
-from dicepress.core.chance import Number, chance
+from dicepress.core import display
+from dicepress.core.chance import ExactChance, FloatChance, Number, chance
+from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import warn
+from dicepress.dice import given
+from dicepress.dice.answers import Answers, Event
+from dicepress.dice.bands import Bands, banded
+from dicepress.dice.given import a_number, exact_chance
+from dicepress.dice.limits import FORMULA
+from dicepress.dice.nodes import Call, Chain, Node
+from dicepress.dice.reading import read
+from dicepress.dice.rows import Row, label, rows
+from dicepress.dice.tally import Tally, constant
+from dicepress.dice.words import in_words
+
+AnyChance: TypeAlias = ExactChance | FloatChance
+
+_NEVER, _ALWAYS = ExactChance(0), ExactChance(1)
+# Float chances that should reach a percentile exactly may fall this far short of it.
+_FLOAT_NOISE = Fraction(1, 10**12)
 
 
 @dataclass(frozen=True)
-class Distribution:
-    _chances: tuple[tuple[Any, Any], ...]
-    _name: str = ""
+class Contest:
+    """One roll against another, where the higher wins."""
 
-    @classmethod
-    def from_chances(cls, chances: Mapping[Any, Number], name: str = "") -> "Distribution":
-        return cls(tuple(sorted((o, p) for o, p in chances.items() if p)), name)
-
-    def __fingerprint__(self) -> object:
-        return self._chances, self._name
+    win: AnyChance
+    tie: AnyChance
+    lose: AnyChance
 
     def __str__(self) -> str:
-        return self._name or f"{self.lowest} to {self.highest}"
+        return display.show(vars(self))
 
-    def between(self, low: Number, high: Number) -> Any:
-        return chance(sum(p * (low <= o <= high) for o, p in self._chances))
 
-    def exactly(self, n: Number) -> Any:
-        return self.between(n, n)
+class Distribution:
+    """Outcomes and their chances. It never changes once it is made.
 
-    def at_least(self, n: Number) -> Any:
-        return self.between(n, math.inf)
+    Chances are fractions wherever they were counted exactly, and otherwise floats.
+    """
 
-    def at_most(self, n: Number) -> Any:
-        return self.between(-math.inf, n)
+    __slots__ = ("_answers", "_floats", "_name", "_tails", "_tally")
 
-    def beats(self, n: Number) -> Any:
-        return self.at_least(n) - self.exactly(n)
+    def __init__(
+        self, tally: Tally, name: str = "", floats: bool = False, answers: Answers | None = None
+    ) -> None:
+        self._tally = tally
+        self._name = name
+        self._floats = floats
+        self._answers = answers
+        # Tables ask at_least and beats by the thousand, so an unbroken run of outcomes keeps
+        # its first outcome and the weight from each outcome upward.
+        self._tails: tuple[int, list[int]] | None = None
+        outcomes = tally.outcomes
+        if type(outcomes) is range and outcomes.step == 1 and not (tally.doubt or floats):
+            self._tails = outcomes.start, [*accumulate(reversed(tally.weights))][::-1]
+
+    @classmethod
+    def _of(cls, node: Node, name: str, floats: bool = False) -> "Distribution":
+        answers = Answers(node)
+        tally = answers.first.tally
+        return cls(tally, name, floats, answers if tally.doubt else None)
+
+    @classmethod
+    def from_chances(cls, chances: Mapping[Any, Number]) -> "Distribution":
+        """From each outcome's chance. Outcomes are numbers or names."""
+        tally, floats = given.from_chances(chances)
+        return cls(tally, floats=floats)
+
+    def exactly(self, outcome: Number | str) -> AnyChance:
+        if self._has_names or (isinstance(outcome, str) and not self._name):
+            return self._named_chance(outcome)
+        return self.between(outcome, outcome)
+
+    def at_least(self, n: Number) -> AnyChance:
+        if self._tails and type(n) is int:
+            return self.beats(n - 1)
+        return self._chance(Event(low=a_number(n)))
+
+    def beats(self, n: Number) -> AnyChance:
+        """The chance of more than `n`."""
+        if self._tails and type(n) is int:
+            first, tails = self._tails
+            if (place := n + 1 - first) >= len(tails):
+                return _NEVER
+            return exact_chance(tails[place], tails[0]) if place > 0 else _ALWAYS
+        return self._chance(Event(low=a_number(n), strict=True))
+
+    def at_most(self, n: Number) -> AnyChance:
+        return self._chance(Event(high=a_number(n)))
+
+    def between(self, low: Number, high: Number) -> AnyChance:
+        """The chance of `low`, `high` or anything between them."""
+        event = Event(a_number(low), a_number(high))
+        if event.low > event.high:
+            raise DicepressError(
+                f"between({low}, {high}) runs backwards.", fix=f"Write between({high}, {low})."
+            )
+        return self._chance(event)
+
+    def one_in(self, n: Number | str) -> display.Shown:
+        """How rare it is to roll `n` or more, or a named outcome, as '1 in 36'."""
+        return display.one_in(self.exactly(n) if self._has_names else self.at_least(n))
 
     @property
-    def mean(self) -> Any:
-        return sum(o * p for o, p in self._chances)
+    def mean(self) -> Fraction | float:
+        mean = self._numbers.moments[0]
+        return float(mean) if self._floats else mean
 
     @property
     def sd(self) -> float:
-        mean = self.mean
-        return math.sqrt(sum((o - mean) ** 2 * p for o, p in self._chances))
+        """The standard deviation."""
+        return math.sqrt(self._numbers.moments[1])
 
     @property
     def median(self) -> Any:
         return self.percentile(50)
 
+    def percentile(self, percent: Number | str) -> Any:
+        """The lowest outcome that at least this percentage of rolls do not pass."""
+        share = given.a_share(percent)
+        if share in (0, 1):
+            return self.highest if share else self.lowest
+        return self._numbers.quantile(share * (1 - _FLOAT_NOISE) if self._floats else share)
+
     @property
     def lowest(self) -> Any:
-        return self._chances[0][0]
+        """None if there is no lowest outcome."""
+        return self._numbers.end(highest=False)
 
     @property
     def highest(self) -> Any:
-        return self._chances[-1][0]
+        """None if there is no highest outcome."""
+        return self._numbers.end(highest=True)
 
-    def percentile(self, p: Number) -> Any:
-        return next(
-            (o for o, _ in self._chances if self.at_most(o) >= Fraction(p) / 100), self.highest
+    @property
+    def reading(self) -> str:
+        """In words, how the notation was read."""
+        return in_words(read(self._name)) if self._name else str(self)
+
+    def items(self) -> list[tuple[Any, AnyChance]]:
+        """Every outcome with its chance: numbers rising, then names."""
+        tally = self._tally
+        if not tally.doubt:
+            return [(outcome, self._share(weight)) for outcome, weight in tally]
+        if self.lowest is None or self.highest is None:
+            raise DicepressError(
+                f"The outcomes of {self} never end, so they cannot all be listed.",
+                fix="Use .rows(), which ends in an 'or more' row, or ask for .at_least(n).",
+            )
+        return self._listing(Event(self.lowest, self.highest))
+
+    def rows(
+        self,
+        lowest: Number | None = None,
+        highest: Number | None = None,
+        tail: Number | None = None,
+    ) -> list[Row]:
+        """(label, outcome, chance) rows for printing, whose chances add up to 1.
+
+        The end rows take in whatever lies past `lowest` and `highest`. Where those are not given,
+        they take in a tail of chance `tail`: by default 0.1% for a long or endless table, else none.
+        """
+        if self._has_names:
+            return [Row(label(outcome), outcome, share) for outcome, share in self.items()]
+        return rows(self, lowest, highest, tail)
+
+    def against(self, other: "Distribution | str | int") -> Contest:
+        """An opposed roll: the chances to win, tie and lose."""
+        lead = self - other
+        return Contest(lead.beats(0), lead.exactly(0), lead._chance(Event(high=0, strict=True)))
+
+    def bands(self, ranges: Mapping[str, Any] | None = None, /, **named: Any) -> Bands:
+        """The chance of each named range, as in bands(miss='..6', partial='7..9', hit='10..')."""
+        return banded(self, ranges, named)
+
+    def __add__(self, other: "Distribution | str | Number") -> "Distribution":
+        return self._joined("+", _operand(other))
+
+    def __radd__(self, other: Number) -> "Distribution":
+        return _operand(other)._joined("+", self)
+
+    def __sub__(self, other: "Distribution | str | Number") -> "Distribution":
+        return self._joined("-", _operand(other))
+
+    def __rsub__(self, other: Number) -> "Distribution":
+        return _operand(other)._joined("-", self)
+
+    def __mul__(self, other: "Distribution | str | Number") -> "Distribution":
+        return self._joined("*", _operand(other))
+
+    def __rmul__(self, other: Number) -> "Distribution":
+        return _operand(other)._joined("*", self)
+
+    def __floordiv__(self, other: "Distribution | str | Number") -> "Distribution":
+        return self._joined("/", _operand(other))._called("floor", "floor({})")
+
+    def __truediv__(self, other: object) -> "Distribution":
+        raise DicepressError(
+            "Dividing a roll must say how it rounds.",
+            fix="Use // to round down, or write dice('ceil(2d6/2)') to round up.",
         )
 
-    def items(self) -> list[tuple[Any, Any]]:
-        return [(o, chance(p)) for o, p in self._chances]
+    def __neg__(self) -> "Distribution":
+        return self._called("negative", "−({})")
 
-    def rows(self) -> list[tuple[str, Any, Any]]:
-        return [(str(o), o, p) for o, p in self.items()]
+    def __abs__(self) -> "Distribution":
+        return self._called("abs", "abs({})")
+
+    def __str__(self) -> str:
+        if self._name:
+            return self._name
+        if self._has_names:
+            return display.show({label(outcome): share for outcome, share in self.items()[:12]})
+        low, high = (
+            "no limit" if end is None else label(end) for end in (self.lowest, self.highest)
+        )
+        if self.lowest is not None and self.lowest == self.highest:
+            return f"always {low}"
+        return f"{low} to {high}, {display.number(self.mean)} on average"
+
+    def __repr__(self) -> str:
+        return f"dice({self._name!r})" if self._name else f"<Distribution: {self}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Distribution) and self._content() == other._content()
+
+    def __hash__(self) -> int:
+        return hash(self._content())
+
+    def __fingerprint__(self) -> object:
+        return self._name, self._floats, self._content()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._tally.doubt:
+            return Distribution._of, (self._node, self._name, self._floats)
+        return Distribution, (self._tally, self._name, self._floats)
+
+    def _content(self) -> object:
+        if self._tally.doubt:
+            return self._node
+        common = math.gcd(*self._tally.weights)
+        return tuple(self._tally.outcomes), tuple(w // common for w in self._tally.weights)
+
+    @property
+    def _has_names(self) -> bool:
+        return isinstance(self._tally.outcomes[-1], str)
+
+    @property
+    def _numbers(self) -> Answers:
+        if self._answers is None:
+            if self._has_names:
+                name = self._tally.outcomes[-1]
+                raise DicepressError(
+                    f"Some outcomes are names, such as '{name}', which are not higher or lower.",
+                    fix=f"Ask for .exactly('{name}'), or give every outcome a number.",
+                )
+            self._answers = Answers(self._tally)
+        return self._answers
+
+    @property
+    def _node(self) -> Node:
+        return self._numbers.node
+
+    def _share(self, weight: int) -> AnyChance:
+        total = self._tally.total
+        return FloatChance(weight / total) if self._floats else exact_chance(weight, total)
+
+    def _marked(self, share: Fraction | float) -> AnyChance:
+        return chance(float(share) if self._floats else share)
+
+    def _chance(self, event: Event) -> AnyChance:
+        return self._marked(self._numbers.chance(event))
+
+    def _listing(self, event: Event) -> list[tuple[Any, AnyChance]]:
+        return [(outcome, self._marked(share)) for outcome, share in self._numbers.listing(event)]
+
+    def _named_chance(self, outcome: object) -> AnyChance:
+        weight = dict(iter(self._tally)).get(given.an_outcome(outcome), 0)
+        if not weight and isinstance(outcome, str):
+            names = [each for each in self._tally.outcomes if isinstance(each, str)]
+            # Not an error: in a table, one pool may be unable to roll what the others can.
+            for name in get_close_matches(outcome[:100], names, n=1, cutoff=0.8):
+                warn(f"No roll gives '{outcome}', so its chance is 0. Did you mean '{name}'?")
+        return self._share(weight)
+
+    def _joined(self, sign: str, other: "Distribution") -> "Distribution":
+        left, step = self._node, (sign, other._node)
+        node = (
+            Chain(left.first, (*left.rest, step))
+            if isinstance(left, Chain)
+            else Chain(left, (step,))
+        )
+        name = ""
+        if self._name and other._name:
+            name = _bracketed(self._name, sums=sign in "+-") + {"-": "−", "*": "×"}.get(sign, sign)
+            name += _bracketed(other._name, sums=sign == "+" and other._name[0] != "−")
+        name = name if len(name) < FORMULA.value // 10 else ""
+        return Distribution._of(node, name, self._floats or other._floats)
+
+    def _called(self, function: str, written: str) -> "Distribution":
+        name = written.format(self._name) if 0 < len(self._name) < FORMULA.value // 10 else ""
+        return Distribution._of(Call(function, (self._node,)), name, self._floats)
+
+
+def _bracketed(name: str, *, sums: bool) -> str:
+    return name if re.fullmatch(r"[\w%!+−×]+" if sums else r"[\w%!]+", name) else f"({name})"
+
+
+def _operand(other: Any) -> Distribution:
+    from dicepress.dice.formula import dice
+
+    if isinstance(other, float | Fraction) and math.isfinite(other) and other != int(other):
+        return Distribution(constant(Fraction(str(other))))
+    return dice(int(other) if isinstance(other, Fraction) else other)

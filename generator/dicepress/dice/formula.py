@@ -1,22 +1,44 @@
-"""From notation to a distribution."""
+"""`dice()`: from notation to a distribution."""
 
-import re
-from fractions import Fraction
+from functools import lru_cache
 
+from dicepress.core.errors import DicepressError
 from dicepress.dice.distribution import Distribution
+from dicepress.dice.limits import LARGEST, LIMITS
 from dicepress.dice.pool import Pool
+from dicepress.dice.reading import BEST_OF_POOL, read
+from dicepress.dice.source import printed
+
+_SHORT = 60
 
 
-def dice(notation: str | int | Distribution | Pool) -> Distribution:
-    """The distribution of a dice formula."""
+def dice(notation: "str | int | Distribution | Pool") -> Distribution:
+    """The distribution of a formula such as '4d6kh3', a pool or a whole number."""
+    if isinstance(notation, str):
+        if len(notation) < _SHORT and (match := BEST_OF_POOL.fullmatch(notation)):
+            return Pool.parse(match[1])._best(int(match[2]), notation)
+        return _counted(str(notation), tuple(limit.value for limit in LIMITS))
     if isinstance(notation, Distribution):
         return notation
-    text = str(notation).replace(" ", "").lower()
-    if re.fullmatch(r"-?\d+", text):
-        return Distribution.from_chances({int(text): Fraction(1)}, text)
-    match = re.fullmatch(r"\{?(.*?)\}?(?:kh(\d+))?([+-]\d+)?", text)
-    assert match
-    pool = Pool.parse(match[1])
-    kept = pool.best(int(match[2] or len(pool)))
-    shift = int(match[3] or 0)
-    return Distribution.from_chances({o + shift: Fraction(p) for o, p in kept.items()}, text)
+    if isinstance(notation, Pool):
+        return notation.total()
+    if isinstance(notation, float) and notation.is_integer():
+        notation = int(notation)
+    if isinstance(notation, int) and not isinstance(notation, bool):
+        LARGEST.check(abs(notation), "This number", "Use a smaller one.")
+        return dice(str(notation))
+    raise DicepressError(
+        f"{repr(notation)[:_SHORT]} is not a dice formula.",
+        fix="Give notation in quotes, such as '2d6+1', or a whole number.",
+    )
+
+
+@lru_cache(maxsize=32)
+def _counted(notation: str, limits: tuple[int, ...]) -> Distribution:
+    """A table asks for one formula many times. The limits are part of what decides the result."""
+    node = read(notation)
+    try:
+        return Distribution._of(node, printed(notation))
+    except DicepressError as error:
+        error.locate(place=f"dice '{printed(notation)[:_SHORT]}'")
+        raise

@@ -4,58 +4,92 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
+from functools import lru_cache
 
 from dicepress.core.errors import DicepressError
+from dicepress.dice import small_pools
 from dicepress.dice.distribution import Distribution
+from dicepress.dice.limits import DICE, FORMULA, SIDES
+from dicepress.dice.nodes import Dice, Modifiers, Pick, PooledDice
+from dicepress.dice.source import plain
+
+_TERM = re.compile(r" *([0-9]{0,20}) *d *([0-9]{1,20}|%) *")
+_FIX = "Write a pool like 4d6+d8, with no bonus and no modifiers."
 
 
 @dataclass(frozen=True, order=True, init=False)
 class Pool:
+    """Plain dice, by their numbers of sides."""
+
     sizes: tuple[int, ...]
 
     def __init__(self, sizes: Iterable[int] = ()) -> None:
-        object.__setattr__(self, "sizes", tuple(sorted(sizes)))
+        given = list(sizes) if isinstance(sizes, Iterable) else [None]
+        if not all(type(size) is int and size > 0 for size in given):
+            raise DicepressError(f"{repr(sizes)[:60]} is not a list of die sizes.", fix=_FIX)
+        DICE.check(len(given), "This pool", "Use fewer dice.")
+        SIDES.check(max(given, default=0) or 0, "A die of this pool", "Use a smaller die.")
+        object.__setattr__(self, "sizes", tuple(sorted(size for size in given if size)))
 
     @classmethod
     def parse(cls, text: "str | Pool") -> "Pool":
+        """A pool from text such as '4d6+d8'. No text is no dice."""
         if isinstance(text, Pool):
             return text
-        sizes: list[int] = []
-        bare = "".join(str(text).lower().split())
-        for term in bare.split("+") if bare else ():
-            if not (match := re.fullmatch(r"([0-9]{0,3})d([1-9][0-9]{0,3})", term)):
-                raise DicepressError(
-                    f"'{text}' is not a pool of plain dice.", fix="Write one like 4d6+d8."
-                )
-            sizes += [int(match[2])] * int(match[1] or 1)
-        return cls(sizes)
+        if not isinstance(text, str):
+            raise DicepressError(f"{repr(text)[:60]} is not a pool of plain dice.", fix=_FIX)
+        return _parsed(text, DICE.value, SIDES.value)
 
     def __add__(self, other: "Pool") -> "Pool":
-        return Pool(self.sizes + other.sizes)
+        return Pool(self.sizes + Pool.parse(other).sizes)
 
     def __len__(self) -> int:
         return len(self.sizes)
 
     def __str__(self) -> str:
-        return "+".join(f"{n if n > 1 else ''}d{s}" for s, n in Counter(self.sizes).items())
+        return _written(self.sizes)
 
     def total(self) -> Distribution:
         return self.best(len(self))
 
     def best(self, keep: int) -> Distribution:
-        hands: Counter[tuple[int, ...]] = Counter({(): 1})
-        for size in self.sizes:
-            grown: Counter[tuple[int, ...]] = Counter()
-            for hand, ways in hands.items():
-                for face in range(1, size + 1):
-                    kept = tuple(sorted((*hand, face), reverse=True)[:keep])
-                    grown[(sum(kept),) if keep >= len(self) else kept] += ways
-            hands = grown
-        totals: Counter[int] = Counter()
-        for hand, ways in hands.items():
-            totals[sum(hand)] += ways
-        whole = totals.total()
-        return Distribution.from_chances(
-            {total: Fraction(ways, whole) for total, ways in totals.items()}, str(self)
-        )
+        """The total of the best `keep` dice, or of them all if there are fewer."""
+        if type(keep) is not int or keep < 0:
+            raise DicepressError(
+                f"Cannot keep {repr(keep)[:60]} dice.",
+                fix="Keep a whole number of them, such as 2.",
+            )
+        name = _written(self.sizes) or "0"
+        if keep < len(self.sizes):
+            name = f"{{{name}}}kh{keep}" if "+" in name else f"{name}kh{keep}"
+        return self._best(keep, name)
+
+    def _best(self, keep: int, name: str) -> Distribution:
+        sizes = self.sizes
+        keep = min(keep, len(sizes))
+        if small_pools.is_small(sizes, keep):
+            return Distribution(small_pools.best(sizes, keep), name)
+        terms = tuple(Dice(n, range(1, s + 1), f"d{s}") for s, n in Counter(sizes).items())
+        modifiers = Modifiers(picks=(Pick(keep=True, highest=True, count=keep),))
+        return Distribution._of(PooledDice(terms, modifiers) if terms else 0, name)
+
+
+@lru_cache(maxsize=4096)
+def _parsed(text: str, *limits: int) -> Pool:
+    FORMULA.check(len(text), "This pool", "Write repeated dice with a count, as in 10d6.")
+    sizes: list[int] = []
+    bare = plain(text).strip()
+    for term in bare.split("+") if bare else ():
+        match = _TERM.fullmatch(term)
+        if not match or not (sides := 100 if match[2] == "%" else int(match[2])):
+            raise DicepressError(f"'{text[:60]}' is not a pool of plain dice.", fix=_FIX)
+        count = int(match[1] or 1)
+        DICE.check(len(sizes) + count, "This pool", "Use fewer dice.")
+        sizes += [sides] * count
+    return Pool(sizes)
+
+
+@lru_cache(maxsize=4096)
+def _written(sizes: tuple[int, ...]) -> str:
+    counts = ((sizes.count(size), size) for size in dict.fromkeys(sizes))
+    return "+".join(f"{count}d{size}" if count > 1 else f"d{size}" for count, size in counts)

@@ -1,0 +1,55 @@
+"""Work is estimated before it is done, so that a refusal comes early and never depends on a clock.
+
+A step is roughly a nanosecond.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from dicepress.dice.limits import MEMORY, OUTCOMES, WORK
+
+_SMALLER = "Use fewer or smaller dice."
+
+
+@dataclass
+class Meter:
+    spent: float = 0
+
+
+_meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
+
+
+@contextmanager
+def metered(spent: float = 0) -> Iterator[Meter]:
+    """Hold all the counting inside the block to one allowance."""
+    meter = Meter(spent)
+    token = _meter.set(meter)
+    try:
+        yield meter
+    finally:
+        _meter.reset(token)
+
+
+def foresee(steps: float) -> None:
+    """Refuse now if this much more work would be refused later."""
+    meter = _meter.get()
+    WORK.check((steps + (meter.spent if meter else 0)) / 1e6, "Counting this roll", _SMALLER)
+
+
+def spend(steps: float) -> None:
+    foresee(steps)
+    if meter := _meter.get():
+        meter.spent += steps
+
+
+def make_room(outcomes: int, bits: int) -> None:
+    """Refuse a table of weights that is too long or too heavy."""
+    OUTCOMES.check(outcomes, "This roll", _SMALLER)
+    MEMORY.check(outcomes * bits / 8e6, "This roll", _SMALLER)
+
+
+def pair_steps(bits: int, other_bits: int) -> float:
+    """Multiplying two weights in Python and filing the result."""
+    return 300 + (bits + other_bits) / 8 + bits * other_bits / 700
