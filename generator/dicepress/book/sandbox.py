@@ -109,19 +109,19 @@ class _Bounds(NodeTransformer):
 
     def visit_For(self, node: nodes.For) -> nodes.For:
         self.generic_visit(node)
-        node.iter = _filtered(node.iter, "_counted")
+        node.iter = filtered(node.iter, "_counted")
         return node
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Expr:
         self.generic_visit(node)
-        return _filtered(node, "_bounded")
+        return filtered(node, "_bounded")
 
     def visit_List(self, node: nodes.List) -> nodes.Expr:
         self.generic_visit(node)
-        return _filtered(node, "_bounded")
+        return filtered(node, "_bounded")
 
 
-def _filtered(node: nodes.Expr, name: str) -> nodes.Filter:
+def filtered(node: nodes.Expr, name: str) -> nodes.Filter:
     return nodes.Filter(node, name, [], [], None, None, lineno=node.lineno)
 
 

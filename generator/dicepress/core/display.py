@@ -1,10 +1,11 @@
 """Numbers as readers see them. This is the one place that rounds."""
 
 import math
+import re
 from fractions import Fraction
-from typing import Self
+from typing import Any, Self
 
-from dicepress.core.chance import Chance, Number
+from dicepress.core.chance import Chance, ExactChance, Number
 from dicepress.core.errors import DicepressError
 
 # Floating-point sums of certain events land this near to 1.
@@ -26,11 +27,51 @@ class Shown(str):
         return str(self), self.value
 
 
+class _Typed:
+    """A number that a designer typed, which prints as typed: +3, 0.25, 62.5%."""
+
+    typed: str
+
+    def __fingerprint__(self) -> object:
+        return self.typed
+
+
+class TypedInt(_Typed, int):
+    pass
+
+
+class TypedFloat(_Typed, float):
+    pass
+
+
+class TypedChance(_Typed, ExactChance):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return typed_number, (self.typed,)
+
+
+def typed_number(text: str) -> Number | None:
+    """The number in '3', '+3', '0.25' or '65%', or None for any other text."""
+    match = re.fullmatch(r"([-+−]?(?:0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?)(\s?%)?", text.strip())
+    if not match:
+        return None
+    digits = match[1].replace("−", "-")
+    if not (match[2] or match[3] or digits.startswith("+")):
+        return int(digits)
+    value: TypedChance | TypedFloat | TypedInt
+    if match[3]:
+        value = TypedChance(Fraction(digits) / 100)
+    else:
+        value = TypedFloat(digits) if match[2] else TypedInt(digits)
+    value.typed = match[0]
+    return value
+
+
 def is_number(value: object) -> bool:
     return isinstance(value, int | Fraction | float) and not isinstance(value, bool)
 
 
-def _exact(value: Number) -> Fraction:
+def as_fraction(value: Number) -> Fraction:
+    """The value to round. Anything but a finite number is refused."""
     if not is_number(value):
         raise DicepressError(
             f"'{str(value)[:60]}' is not a number.",
@@ -58,7 +99,7 @@ def _rounded(value: Fraction, digits: int) -> str:
 
 def number(value: Number, digits: int | None = None) -> Shown:
     """Whole numbers as they are, and others to one decimal place, unless `digits` says."""
-    exact = _exact(value)
+    exact = as_fraction(value)
     if digits is None:
         digits = 0 if exact.denominator == 1 else 1
         # A small figure must not print as nothing.
@@ -69,7 +110,7 @@ def number(value: Number, digits: int | None = None) -> Shown:
 
 def percent(value: Number, digits: int = 0) -> Shown:
     """Only a certainty prints as 100% or 0%."""
-    exact = _exact(value)
+    exact = as_fraction(value)
     if isinstance(value, float) and abs(value - 1) < _FLOAT_NOISE:
         exact = Fraction(1)
     text = _rounded(exact * 100, digits)
@@ -89,12 +130,12 @@ def signed(value: Number, digits: int | None = None) -> Shown:
 
 def points(value: Number, digits: int = 0) -> Shown:
     """A difference between chances, in percentage points."""
-    return Shown(_rounded(_exact(value) * 100, digits), value)
+    return Shown(_rounded(as_fraction(value) * 100, digits), value)
 
 
 def one_in(value: Number) -> Shown:
     """A chance as '1 in N'."""
-    exact = _exact(value)
+    exact = as_fraction(value)
     if exact <= 0:
         return Shown("never", value)
     if exact >= 1:
@@ -114,6 +155,11 @@ def show(value: object, digits: int | None = None) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | Fraction | float):
+        if digits is None and (typed := getattr(value, "typed", None)):
+            return Shown(typed, value)
+        if digits is None and type(value) is float and round(value, 4) == value:
+            # So short a decimal is a value that someone chose, and rounding would misquote it.
+            digits = len(f"{value:.4f}".rstrip("0").partition(".")[2])
         return percent(value, digits or 0) if isinstance(value, Chance) else number(value, digits)
     if type(value) in (list, tuple, range):
         return ", ".join(show(item, digits) for item in value)  # type: ignore[attr-defined]

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from dicepress.core.resources import PACKAGE
+from dicepress.core.resources import PACKAGE, SITE, TEMPLATES
 
 _LAYERS = ("core", "dice", "solver", "games", "figures", "prose", "book", "publish", "balance")
 
@@ -72,3 +72,9 @@ def code_fingerprint(module: str) -> str:
     if layer == "games" and (PACKAGE / "games" / inner[0]).is_dir():
         reach[-1] = f"games/{inner[0]}"
     return fingerprint([_source_fingerprint(package) for package in reach])
+
+
+@cache
+def product_fingerprint() -> str:
+    """A hash of the product's templates, styles and scripts."""
+    return fingerprint([folder_fingerprint(folder) for folder in (TEMPLATES, SITE)])

@@ -3,7 +3,7 @@
 Make remarks outside cached functions, or a stored answer would come back without them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 class Remarks:
     assumptions: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    whereabouts: Callable[[], str] = str
 
 
 _listeners: ContextVar[tuple[Remarks, ...]] = ContextVar("listeners", default=())
@@ -33,12 +34,12 @@ def assume(**phrases: str) -> None:
 def warn(message: str) -> None:
     """Tell the designer, without stopping. The asker adds the file and line."""
     for remarks in _listeners.get():
-        remarks.warnings.append(message)
+        remarks.warnings.append(": ".join(filter(None, [remarks.whereabouts(), message])))
 
 
 @contextmanager
-def listening() -> Iterator[Remarks]:
-    remarks = Remarks()
+def listening(whereabouts: Callable[[], str] = str) -> Iterator[Remarks]:
+    remarks = Remarks(whereabouts=whereabouts)
     token = _listeners.set((*_listeners.get(), remarks))
     try:
         yield remarks

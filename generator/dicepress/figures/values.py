@@ -1,6 +1,7 @@
 """Tables and charts as plain values: already asked, already rounded, not yet drawn."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from dicepress.core.chance import Chance, Number
@@ -68,3 +69,13 @@ Figure: TypeAlias = Table | Chart
 
 def table_of(figure: Figure) -> Table:
     return figure.data if isinstance(figure, Chart) else figure
+
+
+def with_free_id(figure: Figure, taken: Mapping[str, Figure]) -> Figure:
+    """The figure under an id that no different figure has."""
+    base, number = figure.id, 1
+    while taken.get(figure.id, figure) != figure:
+        number += 1
+        table = replace(table_of(figure), id=f"{base}-{number}")
+        figure = replace(figure, data=table) if isinstance(figure, Chart) else table
+    return figure

@@ -1,0 +1,10 @@
+"""Every limit that a book may raise."""
+
+from dicepress.book.limits import LIMITS as BOOK
+from dicepress.core.cache import CACHE_SIZE
+from dicepress.dice.limits import LIMITS as DICE
+from dicepress.games.ideas.limits import LIMITS as IDEAS
+from dicepress.games.stakes.limits import LIMITS as STAKES
+from dicepress.solver.limits import LIMITS as SOLVER
+
+ALL_LIMITS = (*DICE, *SOLVER, *IDEAS, *STAKES, *BOOK, CACHE_SIZE)

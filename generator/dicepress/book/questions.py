@@ -1,0 +1,140 @@
+"""Asking a book a question, under its own rules or under changed ones."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from types import SimpleNamespace
+from typing import Any
+
+from jinja2 import Template, meta, pass_context
+from jinja2.runtime import Context
+
+from dicepress.book.book import Book
+from dicepress.book.environment import Current, QuestionEnvironment, current, require_defined
+from dicepress.book.mistakes import QUESTION, explained
+from dicepress.book.rules import Rules
+from dicepress.core.errors import DicepressError
+from dicepress.core.fingerprint import fingerprint
+from dicepress.dice import Distribution, dice
+
+_BOOK_FACTS = ("title", "subtitle", "authors", "version", "description", "copyright", "language")
+
+
+class Questions:
+    def __init__(self, book: Book, environment: QuestionEnvironment | None = None) -> None:
+        self.book = book
+        self._rules = book.rules
+        self._games: dict[tuple[str, str], object] = {}
+        self._changed: dict[str, Rules] = {}
+        self._compiled: dict[str, Template] = {}
+        self.environment = environment or QuestionEnvironment(book.settings.language)
+        self.environment.globals.update(
+            book.rosters,
+            **{each.name: Current(partial(self._game, each.name)) for each in book.rules.mechanics},
+            rules=Current(lambda: self._rules.tables),
+            book=SimpleNamespace(**{fact: getattr(book.settings, fact) for fact in _BOOK_FACTS}),
+            dice=dice,
+            read_roll=self.read_roll,
+            under=self.under,
+        )
+
+    def _game(self, name: str) -> object:
+        settings = self._rules.settings[name]
+        key = (name, fingerprint(settings))
+        if key not in self._games:
+            mechanic = next(each for each in self._rules.mechanics if each.name == name)
+            self._games[key] = mechanic.questions(settings)
+        return self._games[key]
+
+    @contextmanager
+    def _with_changes(self, changes: Mapping[str, Any]) -> Iterator[None]:
+        before = self._rules
+        if changes:
+            key = repr((before.changes, changes))
+            if key not in self._changed:
+                self._changed[key] = before.changed(changes)
+            self._rules = self._changed[key]
+        try:
+            yield
+        finally:
+            self._rules = before
+
+    def _template(self, question: str) -> Template:
+        from dicepress.prose.source import straighten
+
+        if not isinstance(question, str) or not question.strip():
+            raise DicepressError(
+                "A question must be text here, since it is asked later.",
+                fix="Put it in quotes: \"dice('2d6').at_least(target)\".",
+            )
+        if question not in self._compiled:
+            text = straighten(question).strip()
+            if text.startswith("{{") and text.endswith("}}"):
+                text = text[2:-2]
+            self.environment.compile_expression(text)  # Refuses anything but one expression.
+            source = f"{{% set answer = ({text}) %}}"
+            code = self.environment.compile(source, filename=QUESTION)
+            names = self.environment.make_globals(None)
+            self._compiled[question] = Template.from_code(self.environment, code, names)
+        return self._compiled[question]
+
+    def ask(
+        self,
+        question: str,
+        names: Mapping[str, Any] | None = None,
+        changes: Mapping[str, Any] | None = None,
+    ) -> Any:
+        """The answer. The question also sees `names`, and the rules as `changes` alters them."""
+        names = dict(names or {})
+        with explained({**self.environment.globals, **names}), self._with_changes(changes or {}):
+            self.environment.step()
+            module = self._template(question).make_module(names)
+            return printable(vars(module)["answer"])
+
+    def names_in(self, question: str) -> set[str]:
+        """The names that a question needs beyond those that every question has."""
+        from dicepress.prose.source import straighten
+
+        tree = self.environment.parse(f"{{{{ {straighten(question).strip('{} ')} }}}}")
+        return meta.find_undeclared_variables(tree)
+
+    @pass_context
+    def under(self, context: Context, changes: Mapping[str, Any], question: str) -> Any:
+        if not isinstance(changes, Mapping):
+            raise DicepressError(
+                "under() takes the changed rules first.",
+                fix='Write under({"stakes.ante": 5}, "QUESTION").',
+            )
+        return self.ask(question, context.get_all(), changes)
+
+    @pass_context
+    def read_roll(self, context: Context, question: str, /, **pools: Any) -> Distribution:
+        from dicepress.dice import rolls
+
+        if not pools:
+            raise DicepressError(
+                "read_roll() needs dice to roll.", fix="Write read_roll('roll | max', roll='3d6')."
+            )
+        names = context.get_all()
+        reading: Callable[..., Any] = lambda *faces: self.ask(  # noqa: E731
+            question, {**names, **dict(zip(pools, faces, strict=True))}
+        )
+        return rolls(*pools.values()).map(reading)
+
+
+def printable(value: Any) -> Any:
+    """The value, unless it would print as Python's insides: `<bound method …>`."""
+    require_defined(value)
+    value = current(value)
+    if isinstance(value, Iterator):
+        value = list(value)
+    if type(value) in (list, tuple):
+        return type(value)(printable(item) for item in value)
+    if callable(value):
+        name = getattr(value, "__name__", None) or getattr(value, "name", "this")
+        raise DicepressError(f"'{name}' needs its brackets.", fix=f"Write {name}(…).")
+    kind = type(value)
+    if kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__:
+        parts = ", ".join(f".{name}" for name in dir(value) if not name.startswith("_"))
+        raise DicepressError("This is not yet an answer.", fix=f"Ask for one of: {parts}.")
+    return value

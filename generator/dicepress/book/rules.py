@@ -1,0 +1,196 @@
+"""Rule values: rules.toml, the mechanics' defaults, and any changes made for one run."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from dicepress.book.mechanics import Mechanic
+from dicepress.book.toml_file import KeyPath, TomlFile
+from dicepress.book.validation import Complain, unique_keys, validated
+from dicepress.core.display import is_number, show, typed_number
+from dicepress.core.errors import DicepressError, raise_all, suggest
+from dicepress.core.text import key_name
+
+_PLAIN_DICE = re.compile(r"\d*d\d+(?:k[hl]?\d*|!)?(?: ?[-+] ?(?:\d*d)?\d+)*", re.IGNORECASE)
+
+
+class RuleTable(Mapping[str, Any]):
+    """Keys print as they were typed, and are found in any spelling."""
+
+    def __init__(self, name: str, values: Mapping[str, Any]) -> None:
+        self._name = name
+        self._values = dict(values)
+        self._typed = {key_name(key): key for key in values}
+
+    def __getitem__(self, key: str) -> Any:
+        return self._values[self._typed[key_name(str(key))]]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __str__(self) -> str:
+        return "; ".join(f"{key} = {show(value)}" for key, value in self.items())
+
+
+@dataclass(frozen=True)
+class Rules:
+    file: TomlFile
+    mechanics: Sequence[Mechanic]
+    changes: Mapping[str, Any]
+    tables: RuleTable
+    settings: Mapping[str, Any]
+    """What each mechanic's questions are made with."""
+
+    def changed(self, changes: Mapping[str, Any], source: str = "") -> "Rules":
+        """These rules with some values replaced, by dotted name: {'stakes.ante': 5}."""
+        errors = []
+        known = {".".join(path): value for path, value in _flat(self.tables)}
+        fitted = {}
+        for typed, value in changes.items():
+            name = ".".join(map(key_name, typed.split(".")))
+            try:
+                fitted[name] = self._fitted(name, value, known)
+            except DicepressError as error:
+                error.locate(place=f"{source} {typed}".strip())
+                errors.append(error)
+        raise_all(errors)
+        return read_rules(self.file, self.mechanics, {**self.changes, **fitted}, source)
+
+    def _fitted(self, name: str, value: Any, known: Mapping[str, Any]) -> Any:
+        if name not in known:
+            whole = [each for each in known if each.endswith(f".{name}")]
+            fix = f"Did you mean '{whole[0]}'?" if whole else suggest(name, known)
+            raise DicepressError("There is no such rule.", fix=fix)
+        if isinstance(self.settings.get(name.partition(".")[0]), BaseModel):
+            return value
+        old, new = known[name], _own_text(value) if isinstance(value, str) else value
+        if isinstance(old, tuple) and not isinstance(new, list | tuple):
+            return [item.strip() for item in str(value).split(",")]
+        dice_for_number = isinstance(new, str) and _PLAIN_DICE.fullmatch(new)
+        if is_number(old) and not (is_number(new) or dice_for_number):
+            raise DicepressError(f"'{show(value)}' will not do here.", fix="It must be a number.")
+        if isinstance(old, bool) and not isinstance(new, bool):
+            raise DicepressError(f"'{show(value)}' will not do here.", fix="Write true or false.")
+        return value
+
+    def flat(self) -> dict[str, Any]:
+        """Every value by its dotted name."""
+        return {".".join(path): value for path, value in _flat(self.tables)}
+
+    def __fingerprint__(self) -> object:
+        return self.tables
+
+
+def _flat(table: RuleTable) -> Iterator[tuple[tuple[str, ...], Any]]:
+    for key, value in table.items():
+        if isinstance(value, RuleTable):
+            yield from (((key_name(key), *path), inner) for path, inner in _flat(value))
+        else:
+            yield (key_name(key),), value
+
+
+def with_value(table: Mapping[str, Any], path: Sequence[str], value: Any) -> dict[str, Any]:
+    """A copy of nested tables with one value set, under the key's existing spelling."""
+    key = next((each for each in table if key_name(each) == path[0]), path[0])
+    if len(path) > 1:
+        inner = table.get(key)
+        value = with_value(inner if isinstance(inner, dict) else {}, path[1:], value)
+    return {**table, key: value}
+
+
+def complaints(
+    file: TomlFile, changed: Sequence[str], source: str
+) -> tuple[list[DicepressError], Complain]:
+    """A list of a file's errors, and the function that adds one with its whereabouts."""
+    errors = list(file.errors)
+    unread = {error.line for error in errors}
+
+    def complain(path: KeyPath, problem: str, fix: str) -> None:
+        key = "".join(f" {part + 1}" if isinstance(part, int) else f".{part}" for part in path)[1:]
+        if any(re.match(rf"{re.escape(name)}\b", key) for name in changed):
+            errors.append(DicepressError(problem, fix=fix, place=f"{source} {key}".strip()))
+        elif (line := file.line_of(path)) not in unread:
+            errors.append(DicepressError(problem, fix=fix, file=file.name, line=line, place=key))
+
+    return errors, complain
+
+
+def read_rules(
+    file: TomlFile,
+    mechanics: Sequence[Mechanic],
+    changes: Mapping[str, Any] | None = None,
+    source: str = "",
+) -> Rules:
+    data, changes = file.data, changes or {}
+    for name, value in changes.items():
+        data = with_value(data, name.split("."), value)
+    errors, complain = complaints(file, list(changes), source)
+    typed = unique_keys(data, (), complain)
+    models = {each.name: each.settings for each in mechanics if each.settings}
+
+    tables: dict[str, Any] = {}
+    settings: dict[str, Any] = {}
+    for name in dict.fromkeys([*typed, *(each.name for each in mechanics)]):
+        table = data[typed[name]] if name in typed else {}
+        if name in ("book", "limits"):
+            complain((name,), "These settings are not rules.", "Move them to book.toml.")
+        elif name in models and isinstance(table, dict):
+            settings[name] = validated(models[name], table, (name,), complain)
+            values = settings[name].model_dump() if settings[name] else {}
+            tables[name] = _held(values, name)
+        elif isinstance(table, dict) or (isinstance(table, list) and name not in models):
+            _refuse_misspelt_table(name, table, models, complain)
+            tables[typed.get(name, name)] = settings[name] = _own(table, (name,), complain)
+        else:
+            home = next((each for each in models if name in models[each].model_fields), "combat")
+            complain((name,), "This rule is in no table.", f"Put it under a line such as [{home}].")
+    raise_all(sorted(errors, key=lambda error: error.line))
+    return Rules(file, mechanics, changes, RuleTable("rules", tables), settings)
+
+
+def _refuse_misspelt_table(
+    name: str, table: Any, models: Mapping[str, type[BaseModel]], complain: Complain
+) -> None:
+    """[stake] would pass for a table of the designer's own, and leave the real rule unchanged."""
+    keys = {key_name(key) for key in table} if isinstance(table, dict) else set()
+    for game, model in models.items():
+        alike = game in name or suggest(name, [game]).startswith("Did")
+        if alike and keys and keys <= set(model.model_fields) and not name.startswith(f"{game}_"):
+            problem = f"[{name}] holds rules of [{game}], which would not see them."
+            complain(
+                (name,), problem, f"Did you mean [{game}]? If not, choose a less similar name."
+            )
+
+
+def _held(value: Any, name: str) -> Any:
+    if isinstance(value, dict):
+        return RuleTable(name, {str(key): _held(value[key], f"{name}.{key}") for key in value})
+    return tuple(_held(item, name) for item in value) if isinstance(value, list | tuple) else value
+
+
+def _own_text(text: str) -> Any:
+    if (number := typed_number(text)) is not None:
+        return number
+    return text.lower() if len(text) < 200 and _PLAIN_DICE.fullmatch(text) else text
+
+
+def _own(value: Any, path: KeyPath, complain: Complain) -> Any:
+    """A value of the designer's own, which no model describes."""
+    if isinstance(value, dict):
+        keys = unique_keys(value, path, complain).items()
+        values = {key: _own(value[key], (*path, name), complain) for name, key in keys}
+        return RuleTable(".".join(map(str, path)), values)
+    if isinstance(value, list | tuple):
+        return tuple(_own(item, (*path, i), complain) for i, item in enumerate(value))
+    if isinstance(value, float) and not math.isfinite(value):
+        complain(path, f"'{value}' will not do here.", "It must be an ordinary number.")
+    if hasattr(value, "isoformat"):
+        return str(value)
+    return _own_text(value) if isinstance(value, str) else value

@@ -1,0 +1,172 @@
+"""One chapter through Jinja and then Markdown, noting every answer on the way."""
+
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from types import CodeType
+from typing import Any
+
+from jinja2 import BaseLoader, Environment, TemplateNotFound, nodes
+from jinja2.visitor import NodeTransformer
+from markupsafe import Markup
+
+from dicepress.book.axes import plain
+from dicepress.book.book import Book
+from dicepress.book.checks import judge
+from dicepress.book.environment import QuestionEnvironment
+from dicepress.book.figure_tools import FigureTools
+from dicepress.book.folder import BookFolder
+from dicepress.book.manuscript import Answer, Chapter, Check
+from dicepress.book.mistakes import explained
+from dicepress.book.questions import Questions, printable
+from dicepress.core.display import show
+from dicepress.core.errors import located, where
+from dicepress.core.remarks import listening
+from dicepress.core.resources import TEMPLATES
+from dicepress.figures.layout import number_in
+from dicepress.prose.marks import MARKS, literal
+from dicepress.prose.reader import read_page
+from dicepress.prose.source import prepare
+
+_MACROS = "templates/macros"
+_MOST_KEPT = 64
+_compiled: dict[tuple[str, str | None, str | None], CodeType] = {}
+
+
+def write_chapter(book: Book, folder: BookFolder, file: str) -> Chapter:
+    """`folder` is left knowing every file that the chapter looked at."""
+    environment = _ChapterEnvironment(book.settings.language, folder)
+    tools = FigureTools(Questions(book, environment))
+    claims: list[Check] = []
+
+    def claim(name: str, answer: Any, at_least: Any = None, at_most: Any = None) -> Markup:
+        claims.append(judge(plain(name), where(*_whereabouts()), answer, at_least, at_most))
+        return Markup()
+
+    environment.globals.update(MARKS, claim=claim)
+    with located(file=file), explained(environment.globals):
+        with listening(lambda: where(*_whereabouts())) as remarks:
+            _add_macros(environment, folder)
+            markdown = environment.get_template(file).render()
+        front_matter = prepare(folder.text(file), file).front_matter
+    with located(file=file):
+        page = read_page(markdown, file, front_matter, folder)
+    figures = (each for each in tools.made.values() if f'data-figure="{each.id}"' in page.html)
+    return Chapter(
+        page, tuple(figures), tuple(environment.answers), tuple(claims), tuple(remarks.warnings)
+    )
+
+
+def _whereabouts() -> tuple[str, int]:
+    """The line of the book's own files that Jinja is running now."""
+    frame: Any = sys._getframe()
+    while frame:
+        template = frame.f_globals.get("__jinja_template__")
+        if template and not template.filename.startswith("<"):
+            return template.filename, template.get_corresponding_lineno(frame.f_lineno)
+        frame = frame.f_back
+    return "", 0
+
+
+def macro_files(folder: BookFolder) -> list[str]:
+    ours = [f"{_MACROS}/{path.name}" for path in sorted(TEMPLATES.glob("macros/*.jinja"))]
+    theirs = [path for path in folder.files(_MACROS) if path.endswith(".jinja")]
+    return list(dict.fromkeys([*ours, *theirs]))
+
+
+def _add_macros(environment: Environment, folder: BookFolder) -> None:
+    for path in macro_files(folder):
+        exported = vars(environment.get_template(path).module)
+        environment.globals.update({k: v for k, v in exported.items() if not k.startswith("_")})
+
+
+class _Loader(BaseLoader):
+    def __init__(self, folder: BookFolder) -> None:
+        self._folder = folder
+
+    def get_source(
+        self, environment: Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool]]:
+        if self._folder.find(f"/{template}", "") is not None:
+            text = self._folder.text(template)
+            is_prose = not template.endswith(".jinja")
+            return prepare(text, template).template if is_prose else text, template, lambda: True
+        ours = TEMPLATES / "macros" / template.rpartition("/")[2]
+        if template.startswith(_MACROS) and ours.is_file():
+            # The brackets keep the product's own lines out of a designer's error messages.
+            return ours.read_text(encoding="utf-8"), f"<{template}>", lambda: True
+        raise TemplateNotFound(template)
+
+
+class _ChapterEnvironment(QuestionEnvironment):
+    def __init__(self, language: str, folder: BookFolder) -> None:
+        super().__init__(
+            language,
+            loader=_Loader(folder),
+            autoescape=True,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            extensions=["jinja2.ext.loopcontrols", "jinja2.ext.do"],
+        )
+        self._folder = folder
+        self.answers: list[Answer] = []
+        self.filters["_printed"] = self._printed
+
+    def join_path(self, template: str, parent: str) -> str:
+        return self._folder.find(template, parent) or template
+
+    def _printed(self, value: Any, question: str, file: str, line: int) -> Markup:
+        if isinstance(value, Markup):
+            return value
+        value = printable(value)
+        text = show(value)
+        if not file.startswith("<"):
+            self.answers.append(Answer(question, file, line, str(text), number_in(value)))
+        return literal(text)
+
+    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
+        tree = super()._parse(source, name, filename)
+        printer = _Printer(partial(next, self._questions_in(source), ""), filename or "<>")
+        return printer.visit(tree).set_environment(self)  # type: ignore[no-any-return]
+
+    def _questions_in(self, source: str) -> Iterator[str]:
+        """The text of each `{{ … }}`, in order."""
+        words: list[str] = []
+        for _, kind, text in self.lex(source):
+            if kind == "variable_end":
+                yield " ".join("".join(words).split())
+            words = [] if kind in ("variable_begin", "data") else words
+            words.append(text if kind != "variable_begin" else "")
+
+    def compile(  # type: ignore[override]
+        self, source: Any, name: str | None = None, filename: str | None = None, **options: Any
+    ) -> Any:
+        """Every chapter has an environment of its own, but shared files are compiled once."""
+        if name is None:
+            return super().compile(source, name, filename, **options)
+        key = (source, name, filename)
+        code = _compiled.pop(key, None) or super().compile(source, name, filename)
+        _compiled[key] = code
+        if len(_compiled) > _MOST_KEPT:
+            del _compiled[next(iter(_compiled))]
+        return code
+
+
+class _Printer(NodeTransformer):
+    """Send each `{{ … }}` through `_printed`, with its text and place."""
+
+    def __init__(self, next_question: Callable[[], str], file: str) -> None:
+        self._next_question = next_question
+        self._file = file
+
+    def visit_Output(self, node: nodes.Output) -> nodes.Output:
+        node.nodes = [
+            each if isinstance(each, nodes.TemplateData) else self._noted(each)
+            for each in node.nodes
+        ]
+        return node
+
+    def _noted(self, node: nodes.Expr) -> nodes.Expr:
+        facts = [nodes.Const(each) for each in (self._next_question(), self._file, node.lineno)]
+        return nodes.Filter(node, "_printed", facts, [], None, None, lineno=node.lineno)

@@ -1,0 +1,73 @@
+"""`dicepress ask`."""
+
+import json
+from fractions import Fraction
+from typing import Annotated, Any
+
+import typer
+
+from dicepress.cli.options import (
+    BookOption,
+    JobsOption,
+    JsonOption,
+    NoCodeOption,
+    SetOption,
+    chosen_book,
+)
+from dicepress.cli.printing import print_warnings, showing_progress
+from dicepress.core.chance import Chance
+from dicepress.core.display import is_number, number, percent, show
+from dicepress.core.errors import located
+from dicepress.core.remarks import listening
+from dicepress.solver.advice import Advice
+
+_LONGEST_FRACTION = 10**20
+
+
+def ask(
+    question: Annotated[str, typer.Argument(help="Such as \"dice('2d6').at_least(7)\".")],
+    as_json: JsonOption = False,
+    book: BookOption = None,
+    changes: SetOption = None,
+    no_code: NoCodeOption = False,
+    jobs: JobsOption = 0,
+) -> None:
+    """Answer one question under the book's rules."""
+    from dicepress.book.answer_data import answer_data
+    from dicepress.book.mistakes import explained
+    from dicepress.book.questions import Questions
+
+    questions = Questions(chosen_book(book, changes, no_code, jobs))
+    with showing_progress(), listening() as remarks, located(place="in the question"):
+        answer = questions.ask(question)
+        with explained({}):  # A lazy answer does its work when it is printed.
+            text = json.dumps(answer_data(answer)) if as_json else _in_full(answer)
+    print_warnings(remarks.warnings)
+    print(text)
+
+
+def _figure(value: Any) -> str:
+    """More digits than a book prints, since the asker wants to compare."""
+    if isinstance(value, Chance):
+        return percent(value, 2)  # type: ignore[arg-type]
+    if value == int(value) or hasattr(value, "typed"):
+        return show(value)
+    return number(value, 4) if abs(value) >= 0.001 else f"{float(value):.3g}"
+
+
+def _in_full(answer: Any) -> str:
+    from dicepress.dice import Distribution
+
+    if isinstance(answer, Advice):
+        return _columns([(each.move, _figure(each.value)) for each in answer])
+    if isinstance(answer, Distribution):
+        return _columns([(label, _figure(chance)) for label, _, chance in answer.rows()])
+    if not is_number(answer):
+        return show(answer)
+    short = isinstance(answer, Fraction) and 1 < answer.denominator < _LONGEST_FRACTION
+    return f"{_figure(answer)} ({Fraction(answer)})" if short else _figure(answer)
+
+
+def _columns(rows: list[tuple[str, str]]) -> str:
+    left, right = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join(f"{name:<{left}}  {figure:>{right}}" for name, figure in rows)

@@ -1,0 +1,126 @@
+"""Distributions as tables and charts."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from dicepress.core.chance import Number, chance
+from dicepress.core.display import is_number, show
+from dicepress.core.errors import DicepressError, suggest
+from dicepress.core.text import key_name
+from dicepress.dice import Distribution
+from dicepress.figures.layout import cells
+from dicepress.figures.values import Chart, Row, Table
+
+Word = Callable[[str], str]
+MODES = ("exactly", "at_least", "at_most")
+_WIDEST_FILL = 2_000
+_MOST_BARS = 40
+
+
+def english(key: str) -> str:
+    """The words for use outside any book."""
+    words = key.replace("chance_", "chance of ").replace("_", " ")
+    return words if key.startswith("or_") else words.capitalize()
+
+
+@dataclass(frozen=True)
+class _Result:
+    """One row. The first and last may stand for everything beyond them too."""
+
+    outcome: Any
+    or_less: bool = False
+    or_more: bool = False
+
+    def label(self, word: Word) -> str:
+        beyond = word("or_more") if self.or_more else word("or_less") if self.or_less else ""
+        return f"{show(self.outcome)} {beyond}".strip()
+
+    def chance(self, of: Distribution, mode: str) -> Number:
+        if mode == "exactly":
+            mode = "at_least" if self.or_more else "at_most" if self.or_less else mode
+        elif self.or_less if mode == "at_least" else self.or_more:
+            return chance(1)
+        answer: Number = getattr(of, mode)(self.outcome)
+        return answer
+
+
+def _results(named: Mapping[str, Distribution], up_to: int | None) -> list[_Result]:
+    every = list(named.values())
+    outcomes = list(dict.fromkeys(outcome for each in every for _, outcome, _ in each.rows()))
+    if not all(map(is_number, outcomes)):
+        return [_Result(outcome) for outcome in outcomes]
+    low, high = min(outcomes), max(outcomes)
+    if up_to is not None:
+        if not isinstance(up_to, int) or not low < up_to <= high + _WIDEST_FILL:
+            raise DicepressError(f"up_to must be a whole number a little above {show(low)}.")
+        high = up_to if any(each.at_least(up_to) for each in every) else high
+    # Where one distribution's own rows stop short of another's, it may still have results.
+    between = range(int(low), int(high) + 1) if high - low <= 2 * _WIDEST_FILL else ()
+    extra = (n for n in between if n >= low and any(each.exactly(n) for each in every))
+    kept = sorted({high, *extra, *(each for each in outcomes if each <= high)})
+    or_less = any(each.lowest is None or each.lowest < low for each in every)
+    or_more = any(each.highest is None or each.highest > high for each in every)
+    return [_Result(n, or_less and n == low, or_more and n == high) for n in kept]
+
+
+def _mode(show: str) -> str:
+    if (mode := key_name(str(show))) not in MODES:
+        raise DicepressError(f"A distribution cannot show '{show}'.", fix=suggest(mode, MODES))
+    return mode
+
+
+def _laid_out(
+    results: list[_Result],
+    columns: list[tuple[str, Distribution, str]],
+    word: Word,
+    digits: int | None,
+    shade: bool,
+) -> Table:
+    rows = tuple(
+        Row(
+            result.label(word),
+            tuple(cells([result.chance(of, mode) for _, of, mode in columns], digits, shade)),
+            result.outcome if is_number(result.outcome) else None,
+        )
+        for result in results
+    )
+    return Table("", "", tuple(heading for heading, _, _ in columns), rows, word("result"))
+
+
+def table(
+    named: Mapping[str, Distribution],
+    show: str | None,
+    word: Word,
+    up_to: int | None = None,
+    digits: int | None = None,
+    shade: bool = False,
+) -> Table:
+    """A column for each distribution; or, for a single one with no `show`, for each mode."""
+    results = _results(named, up_to)
+    if show is None and len(named) == 1:
+        [only] = named.values()
+        modes = MODES if all(is_number(each.outcome) for each in results) else MODES[:1]
+        return _laid_out(results, [(word(m), only, m) for m in modes], word, digits, shade)
+    mode = _mode(show or "exactly")
+    laid = _laid_out(results, [(n, of, mode) for n, of in named.items()], word, digits, shade)
+    return Table("", "", laid.columns, laid.rows, laid.row_heading, word(mode))
+
+
+def chart(
+    named: Mapping[str, Distribution],
+    show: str,
+    word: Word,
+    up_to: int | None = None,
+    digits: int | None = None,
+) -> Chart:
+    mode = _mode(show)
+    results = _results(named, up_to)
+    if mode != "exactly":
+        # A running total already counts what lies beyond its ends.
+        results = [_Result(each.outcome) for each in results]
+    data = _laid_out(results, [(n, of, mode) for n, of in named.items()], word, digits, False)
+    in_order = all(is_number(each.outcome) for each in results)
+    few = mode == "exactly" and len(results) * len(named) <= _MOST_BARS and len(named) < 3
+    heading = word("chance" if mode == "exactly" else f"chance_{mode}")
+    return Chart("bars" if few or not in_order else "lines", data, heading)

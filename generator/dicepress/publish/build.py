@@ -1,0 +1,129 @@
+"""Which outputs a manuscript has, and making those whose inputs changed."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any
+
+from dicepress.book.manuscript import Manuscript
+from dicepress.core import cache as store
+from dicepress.core.fingerprint import code_fingerprint, fingerprint, product_fingerprint
+from dicepress.core.workers import in_processes
+from dicepress.figures.charts import chart_files
+from dicepress.figures.look import Look
+from dicepress.figures.tables import table_csv
+from dicepress.figures.values import Chart, Table
+from dicepress.publish import pdf
+from dicepress.publish.made import Download, Made
+from dicepress.publish.website import website
+
+TARGETS = ("rulebook", "quickref", "handouts", "site", "charts", "tables")
+PDF_TARGETS = TARGETS[:3]
+_RENDERERS = ("weasyprint", "matplotlib", "mkdocs", "mkdocs-material", "pypdf")
+_QUICK_REFERENCE = "quick-reference"
+
+
+@dataclass(frozen=True)
+class Job:
+    target: str
+    name: str
+    make: Callable[..., Made]
+    arguments: tuple[Any, ...]
+    download: Download | None = None
+
+    @property
+    def key(self) -> str:
+        return fingerprint((_tools(), self.target, self.arguments))
+
+
+@cache
+def _tools() -> str:
+    from importlib.metadata import version
+
+    versions = [version(name) for name in _RENDERERS]
+    return fingerprint((code_fingerprint(__name__), product_fingerprint(), versions))
+
+
+def _chart(chart: Chart, look: Look) -> Made:
+    return Made({f"charts/{name}": data for name, data in chart_files(chart, look).items()})
+
+
+def _tables(tables: list[Table]) -> Made:
+    return Made({f"tables/{table.id}.csv": table_csv(table) for table in tables})
+
+
+def _only(manuscript: Manuscript, unused: str, **changes: Any) -> Manuscript:
+    """The manuscript without what an output does not print, so that it cannot outdate it."""
+    assets = {k: v for k, v in manuscript.assets.items() if not k.startswith(unused)}
+    settings = manuscript.settings.model_copy(update={"aims": (), "editions": (), "limits": {}})
+    return replace(
+        manuscript, settings=settings, assets=assets, quick_reference=None, handouts=(), **changes
+    )
+
+
+def _pdf_jobs(manuscript: Manuscript) -> Iterator[Job]:
+    settings = manuscript.settings
+    for edition in dict.fromkeys(settings.editions):
+        file = "rulebook.pdf" if edition == "screen" else f"rulebook-{edition}.pdf"
+        offered = Download(file, settings.word(f"edition_{edition}"))
+        yield Job("rulebook", file, pdf.rulebook, (_only(manuscript, "site/"), edition), offered)
+    bare = _only(manuscript, "site/", chapters=())
+    for sheet in manuscript.sheets:
+        quick = sheet is manuscript.quick_reference
+        stem = _QUICK_REFERENCE if quick else sheet.page.slug.removeprefix("handouts-")
+        if not quick and (stem.startswith("rulebook") or stem.startswith(_QUICK_REFERENCE)):
+            stem = f"handout-{stem}"
+        for grey in (False, True) if "greyscale" in settings.editions else (False,):
+            file = f"{stem}-greyscale.pdf" if grey else f"{stem}.pdf"
+            offered = None if grey else Download(file, sheet.page.title)
+            target = "quickref" if quick else "handouts"
+            yield Job(target, file, pdf.sheet, (bare, sheet, file, grey), offered)
+
+
+def _jobs(manuscript: Manuscript, targets: Collection[str], with_pdfs: bool) -> Iterator[Job]:
+    """Longest first, so that the workers finish together."""
+    pdfs = list(_pdf_jobs(manuscript)) if with_pdfs else []
+    yield from (
+        job for job in pdfs if job.target in targets or ("site" in targets and job.download)
+    )
+    if "charts" in targets:
+        for figure in manuscript.figures:
+            if isinstance(figure, Chart):
+                yield Job("charts", f"chart {figure.id}", _chart, (figure, manuscript.look))
+    if "site" in targets:
+        downloads = tuple(job.download for job in pdfs if job.download)
+        yield Job("site", "the site", website, (_only(manuscript, "templates/print/"), downloads))
+
+
+def _make(job: Job, key: str) -> Made:
+    made = job.make(*job.arguments)
+    store.store(key, made)
+    return made
+
+
+def make(manuscript: Manuscript, targets: Collection[str], *, with_pdfs: bool) -> dict[str, Made]:
+    """The files of each target. The site holds copies of the PDFs that it links to."""
+    jobs = list(_jobs(manuscript, targets, with_pdfs))
+    keys = [job.key for job in jobs]
+    results: list[Made] = [store.load(key) for key in keys]
+    stale = [index for index, made in enumerate(results) if made is store.MISSING]
+    tasks = [(f"Making {jobs[i].name}", partial(_make, jobs[i], keys[i])) for i in stale]
+    for index, made in zip(stale, in_processes(tasks), strict=True):
+        results[index] = made
+
+    parts: dict[str, list[Made]] = {target: [] for target in TARGETS}
+    for job, made in zip(jobs, results, strict=True):
+        parts[job.target].append(made)
+        if job.download:
+            copies = {f"site/downloads/{name}": data for name, data in made.files.items()}
+            parts["site"].append(Made(copies, made.warnings))
+    parts["tables"].append(_tables([f for f in manuscript.figures if isinstance(f, Table)]))
+    wanted = [
+        each for each in TARGETS if each in targets and (with_pdfs or each not in PDF_TARGETS)
+    ]
+    return {target: _together(parts[target]) for target in wanted}
+
+
+def _together(parts: list[Made]) -> Made:
+    files = {name: data for made in parts for name, data in made.files.items()}
+    return Made(files, tuple(warning for made in parts for warning in made.warnings))
