@@ -16,7 +16,7 @@ _FURNITURE = {
     *("backCover", "skipCounting", "resetCounting"),
 }
 _OPENER = re.compile(
-    r"""\{\{([A-Za-z][\w-]*)((?:[,:=](?:"[^"\n]*"|[^\s{}",:=]*))*)(?=\s|\}\}|\Z)"""
+    r"""\{\{([A-Za-z][\w-]*)((?:[,:=](?:"[^"\n]*"|[^\s{}",:=]*+))*+)(?=\s|\}\}|\Z)"""
 )
 _STYLES = re.compile(r"color|background|font|text|margin|padding|width|height|position|column")
 

@@ -118,9 +118,8 @@ class _Book:
         text = text.replace("<a data-link=", "<a data-address=")
         place = self._find(address, here)
         if place is None:
-            warnings.append(
-                f"The link to '{unquote(address)}' leads nowhere. {self._fix(address, here)}".strip()
-            )
+            fix = self._fix(address, here)
+            warnings.append(f"The link to '{unquote(address)}' leads nowhere. {fix}".strip())
         return self._xref(place, here, text, attributes)
 
     def _xref(self, place: Place | None, here: int, text: str, attributes: str = "") -> str:

@@ -1,0 +1,166 @@
+"""A spreadsheet of characters, monsters or gear, as chapters see it."""
+
+from collections.abc import Iterator, Sequence
+
+from dicepress.book import roster_csv, roster_xlsx
+from dicepress.book.roster_cells import Cell, Column, decimal_marks
+from dicepress.book.roster_table import Table, find_table
+from dicepress.core.errors import DicepressError, located, raise_all, suggest
+from dicepress.core.text import decode, key_name, slug
+
+_MOST_ERRORS = 20
+
+
+class Row:
+    """One entry. It has no public attribute, so that any heading can be one."""
+
+    def __init__(
+        self, name: str, cells: Sequence[Cell], headings: "_Headings", number: int
+    ) -> None:
+        self._name = name
+        self._cells = tuple(cells)
+        self._headings = headings
+        self._number = number
+
+    def __getitem__(self, key: object) -> Cell:
+        if (index := self._headings.index(key)) is None:
+            raise DicepressError(
+                f"{self._headings.file} has no column '{str(key)[:60]}'.",
+                fix=suggest(key_name(str(key)), map(key_name, self._headings.names)),
+            )
+        return self._cells[index]
+
+    def __contains__(self, heading: object) -> bool:
+        return isinstance(heading, str) and self._headings.index(heading) is not None
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(self._cells)
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    def __str__(self) -> str:
+        return self._name
+
+    __repr__ = __str__
+
+    def __fingerprint__(self) -> object:
+        return self._headings.names, [(cell, getattr(cell, "typed", "")) for cell in self._cells]
+
+
+class _Headings:
+    def __init__(self, names: Sequence[str], file: str) -> None:
+        self.names = tuple(names)
+        self.file = file
+        self._exact = {key_name(name): index for index, name in enumerate(names)}
+        self._loose: dict[str, int | None] = {}
+        for index, loose in enumerate(map(slug, names)):
+            # 'HP (max)' is hp_max, unless another heading is too.
+            self._loose[loose] = None if loose in self._loose or not loose else index
+
+    def index(self, key: object) -> int | None:
+        if isinstance(key, str):
+            return self._exact.get(key_name(key), self._loose.get(slug(key)))
+        return key if isinstance(key, int) and -len(self.names) <= key < len(self.names) else None
+
+
+class Roster:
+    """Rows in the file's order. `roster["Ines"]` finds one by its first cell."""
+
+    def __init__(self, rows: Sequence[Row], headings: _Headings) -> None:
+        self._rows = tuple(rows)
+        self._headings = headings
+        self._named: dict[str, list[Row]] = {}
+        for row in rows:
+            self._named.setdefault(_row_key(str(row)), []).append(row)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self._headings.names
+
+    def __getitem__(self, key: object) -> "Row | Roster":
+        file = self._headings.file
+        if isinstance(key, slice):
+            return Roster(self._rows[key], self._headings)
+        if isinstance(key, int):
+            if -len(self) <= key < len(self):
+                return self._rows[key]
+            raise DicepressError(
+                f"{file} has {len(self)} entries, so there is none at position {key}.",
+                fix="Positions start at 0. To find an entry by its first cell, put that in quotes.",
+            )
+        name = str(key)
+        rows = self._named.get(_row_key(name), [])
+        rows = [row for row in rows if str(row) == name] or rows
+        if not rows:
+            raise DicepressError(
+                f"{file} has no entry '{name[:60]}'.", fix=suggest(name, map(str, self._rows))
+            )
+        if len(rows) > 1:
+            raise DicepressError(
+                f"{file} has '{name[:60]}' in both row {rows[0]._number} and row {rows[1]._number}.",
+                fix="Give each a name of its own.",
+            )
+        return rows[0]
+
+    def __contains__(self, name: object) -> bool:
+        return _row_key(str(name)) in self._named
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows)
+
+    def __reversed__(self) -> Iterator[Row]:
+        return reversed(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self._rows))
+
+    __repr__ = __str__
+
+    def __fingerprint__(self) -> object:
+        return self.columns, self._rows
+
+
+def _row_key(name: str) -> str:
+    return key_name(name).replace("’", "'")
+
+
+def read_roster(data: bytes, file: str) -> Roster:
+    """A CSV, TSV or xlsx file, told apart by its content and not its name."""
+    with located(file=file):
+        if data.startswith(b"\xd0\xcf\x11\xe0"):
+            raise DicepressError(
+                "This is an old .xls workbook, or has a password.", fix=roster_xlsx.SAVE_AS
+            )
+        if data.startswith(b"PK\x03\x04"):
+            sheet, separator = roster_xlsx.read_rows(data), ""
+        else:
+            sheet, separator = roster_csv.read_rows(decode(data, file))
+        table = find_table(sheet)
+        headings = _Headings(table.headings, file)
+        return Roster(_read_rows(table, headings, separator), headings)
+
+
+def _read_rows(table: Table, headings: _Headings, separator: str) -> list[Row]:
+    marks = decimal_marks(cell for row in table.rows.values() for cell in row)
+    # Semicolons part the cells where the comma is the decimal mark, so there 1.234 is in doubt.
+    point = set() if separator == ";" else {"."}
+    columns = [
+        Column(list(texts), marks, point) for texts in zip(*table.rows.values(), strict=True)
+    ]
+    rows, errors = [], []
+    for number, texts in table.rows.items():
+        cells = []
+        for text, column, heading in zip(texts, columns, table.headings, strict=True):
+            place = f"row {number}, column {heading}"
+            try:
+                cells.append(column.read(text, f"{headings.file}, {place}"))
+            except DicepressError as error:
+                error.locate(place=place)
+                errors.append(error)
+        rows.append(Row(str(texts[0]), cells, headings, number))
+    raise_all(errors[:_MOST_ERRORS])
+    return rows
