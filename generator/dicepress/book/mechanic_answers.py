@@ -95,9 +95,9 @@ class _Step:
         for warning in own.warnings:
             warn(warning)
         if not isinstance(value, _Outline):
-            return value
+            return _real(value)
         if value.items is None:
-            return (Question if value.kind == "question" else Answer)(self)
+            return {"question": Question, "record": Record}.get(value.kind, Answer)(self)
         items = [self.then(("item", each), operator.itemgetter(each)) for each in value.items]
         if value.kind == "dict":
             return dict(zip(value.items, items, strict=True))
@@ -124,6 +124,9 @@ class Answer:
     def __eq__(self, other: object) -> bool:
         return bool(self._step.then(("equals", other), lambda value: value == _real(other)))
 
+    def __hash__(self) -> int:
+        return hash(self._step.file)
+
     def __bool__(self) -> bool:
         return bool(self._step.then("truth", bool))
 
@@ -138,6 +141,19 @@ class Question(Answer):
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self._step.then(("call", args, kwargs), partial(_call, args, kwargs))
+
+
+class Record(Answer):
+    """Stands in for a named tuple that has methods of its own."""
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from self._step.then("parts", tuple)
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
+
+    def __getitem__(self, index: int) -> Any:
+        return list(iter(self))[index]
 
 
 def questions(file: str, key: str | None, make: Callable[[], Any], rules: dict[str, str]) -> Answer:
@@ -164,7 +180,7 @@ def _call(args: tuple[Any, ...], kwargs: dict[str, Any], function: Callable[...,
 
 
 def _real(value: Any) -> Any:
-    """An argument with its stand-ins replaced. Lists are copied, as a question may change them."""
+    """A value without stand-ins. Lists are copied, as whoever gets them may change them."""
     if isinstance(value, Answer):
         return value._step.made[0]
     if type(value) in (list, tuple):
@@ -227,7 +243,8 @@ def _outline(value: Any) -> _Outline:
     # As in the sandbox, what a library's class adds is out of reach.
     names = {*getattr(value, "__dict__", ())}
     names.update(*(vars(each) for each in kind.__mro__ if each.__module__.startswith("dicepress")))
-    return _Outline("object", tuple(sorted(name for name in names if not name.startswith("_"))))
+    public = tuple(sorted(name for name in names if not name.startswith("_")))
+    return _Outline("record" if isinstance(value, tuple) else "object", public)
 
 
 def _text(value: Any) -> str:

@@ -61,6 +61,6 @@ def rank(values: Iterable[tuple[str, Number]], *, lowest_first: bool = False) ->
         top = pick(value for _, value in left)
         index = next(i for i, (_, value) in enumerate(left) if abs(value - top) <= TIE)
         move, value = left.pop(index)
-        loss = abs(best - value)
+        loss = max(best - value, value - best)
         ranked.append(RankedMove(move, value, loss if loss > TIE else loss - loss))
     return Advice(tuple(ranked))

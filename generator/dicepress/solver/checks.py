@@ -45,8 +45,10 @@ class CheckedGame:
 
     def payoff(self, position: Hashable) -> tuple[object, Any]:
         """The payoff as the game gives it, and as a number of the solver's."""
-        with _calling(self.rules.payoff, position):
+        try:  # Not `_calling`, which would spell out every finished position in advance.
             given = self.rules.payoff(position)
+        except (Exception, SystemExit) as error:
+            raise blame(error, *source_of(self.rules.payoff), at(position)) from error
         try:
             return given, to_number(given, exact=self.exact)
         except NotANumberError as error:

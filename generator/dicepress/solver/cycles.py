@@ -102,7 +102,7 @@ class Cycles:
     def _guess(self, leaving: Array, exits: Array, leader: int) -> Array:
         """A few cheap sweeps of the recurrence usually find the best moves at once."""
         if self.graph.exact or len(self.owner) == self.size:
-            return self.first[:-1]
+            return np.array(self.first[:-1])
         shape = (len(self.owner), self.stage.high)
         steps = csr_array((self.chance, self.target, self.starts), shape=shape)[:, self.span]
         rough = np.full(self.size, exits.min() if leader > 0 else exits.max())
@@ -135,7 +135,9 @@ class Cycles:
                 better = self._end(better, allowed, follows, (-leader,))
             if (better == policy).all():
                 if not self.graph.exact:
-                    _check_error(equations, np.abs(best - values[self.span]).max(), scale, self.size)
+                    _check_error(
+                        equations, np.abs(best - values[self.span]).max(), scale, self.size
+                    )
                 return loss
             policy = better
         raise UnsettledError

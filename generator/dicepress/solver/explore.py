@@ -68,6 +68,7 @@ class _Explorer:
                 gc.collect(0)
                 progress.report(f"Listing {self.game.name}: {len(self.positions):,} positions")
         lengths, target, chance = map(np.concatenate, zip(*self.batches, strict=True))
+        self.batches.clear()
         payoff = np.zeros(len(self.positions), chance.dtype)
         payoff[list(self.payoffs)] = list(self.payoffs.values())
         sign = 1 - 2 * np.array(self.players, np.int8)
@@ -77,10 +78,16 @@ class _Explorer:
     def _gather(self, low: int, count: int) -> tuple[list[int], list[int], list[Any]]:
         positions, numbers, known = self.positions, self.numbers, self.known
         rules, held, most = self.game.rules, self.game.held, limits.BRANCHES.value
-        find, moves_of, chances_of, player_of = numbers.get, rules.moves, rules.chances, rules.player
+        find, moves_of, chances_of, player_of = (
+            numbers.get,
+            rules.moves,
+            rules.chances,
+            rules.player,
+        )
         ends: list[int] = []
         targets: list[int] = []
         chances: list[Any] = []
+        possible: object = 1
         for position in positions[low : low + count]:
             if known and (value := known(position)) is not None:
                 self._finish(value)
@@ -101,8 +108,10 @@ class _Explorer:
                     for after, chance in islice(chances_of(position, move), most + 1):
                         number = find(after)
                         if number is None:
-                            if chance == 0:
-                                continue
+                            if chance is not possible:  # Comparing fractions is slow.
+                                if chance == 0:
+                                    continue
+                                possible = chance
                             number = numbers[after] = len(positions)
                             positions.append(after)
                         targets.append(number)
@@ -138,19 +147,19 @@ class _Explorer:
         return blame(error, *source_of(self.game.rules.chances), at(position))
 
     def _check(self, low: int, ends: list[int], targets: list[int], chances: list[Any]) -> None:
-        lengths = np.diff(np.array(ends, np.int32), prepend=np.int32(0))
+        lengths: Array = np.diff(np.array(ends, np.int32), prepend=np.int32(0))
         move = np.repeat(np.arange(len(ends)), lengths)
         try:
             chance = to_array(chances, exact=self.game.exact)
         except NotANumberError:
             raise self._find_fault(low) from None
-        totals = np.zeros(len(ends), chance.dtype)
+        totals: Array = np.zeros(len(ends), chance.dtype)
         np.add.at(totals, move, chance)
         slack = 0 if self.game.exact else SUM_TOLERANCE
         if (chance < 0).any() or (abs(totals - 1) > slack).any():
             raise self._find_fault(low)
         possible = chance > 0
-        lengths = np.bincount(move[possible], minlength=len(ends))
+        lengths = np.bincount(move[possible], minlength=len(ends)).astype(np.int32)
         # Rounding in the chances would otherwise be multiplied by every lap of a cycle.
         chance = chance if self.game.exact else chance / totals[move]
         self.batches.append((lengths, np.array(targets, np.int32)[possible], chance[possible]))

@@ -47,7 +47,9 @@ class Graph:
         moves, first_move = runs(self.first_move, order)
         outcomes, first_outcome = runs(self.first_outcome, moves)
         target, chance = rank[self.target[outcomes]], self.chance[outcomes]
-        return Graph(first_move, first_outcome, target, chance, self.sign[order], self.payoff[order])
+        return Graph(
+            first_move, first_outcome, target, chance, self.sign[order], self.payoff[order]
+        )
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Stage:
     """The most positions that can all reach each other, or 0 if no move stays in the stage."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Explored:
     graph: Graph
     positions: list[Hashable]
@@ -89,14 +91,9 @@ def links(first: Array, target: Array, columns: int) -> Any:
 
 def in_stages(graph: Graph) -> tuple[Array, list[Stage]]:
     """An order of the positions, the finished ones first, and its stages."""
-    steps = links(graph.first_outcome[graph.first_move], graph.target, graph.size)
-    count, group = connected_components(steps, connection="strong")
-    source, target = np.repeat(group, np.diff(steps.indptr)), group[steps.indices]
-    leaves = source != target
-    cycle = np.zeros(count, int)
-    cycle[source[~leaves]] = 1
-    cycle *= np.bincount(group)
-    level = _levels(count, source[leaves], target[leaves])[group]
+    group, between = _groups(graph)
+    cycle = np.bincount(group) * between.diagonal()
+    level = _levels(between)[group]
     # Fractions are solved with dense matrices, so there each cycle is a stage to itself.
     kind = np.where(cycle[group] > 0, group + 1 if graph.exact else 1, 0)
     level[np.diff(graph.first_move) == 0] = -1
@@ -106,7 +103,9 @@ def in_stages(graph: Graph) -> tuple[Array, list[Stage]]:
         return order, []
     cycles = np.maximum.reduceat(cycle[group[order]], lows).tolist()
     stages: list[Stage] = []
-    for low, high, size in zip(lows.tolist(), [*lows[1:].tolist(), graph.size], cycles, strict=True):
+    for low, high, size in zip(
+        lows.tolist(), [*lows[1:].tolist(), graph.size], cycles, strict=True
+    ):
         last = stages[-1] if stages and not graph.exact else None
         if last and last.cycle and high - last.low <= _SMALL_STAGE:
             stages[-1] = Stage(last.low, high, max(size, last.cycle))
@@ -115,17 +114,25 @@ def in_stages(graph: Graph) -> tuple[Array, list[Stage]]:
     return order, stages
 
 
-def _levels(count: int, source: Array, target: Array) -> Array:
-    """The longest path from each node of a graph without cycles."""
-    into = csr_array((np.ones(len(source), bool), (target, source)), shape=(count, count))
+def _groups(graph: Graph) -> tuple[Array, Any]:
+    """Each position's group of those that can reach each other, and which groups lead to which."""
+    steps = links(graph.first_outcome[graph.first_move], graph.target, graph.size)
+    count, group = connected_components(steps, connection="strong")
+    members = links(np.arange(graph.size + 1, dtype=group.dtype), group, count)
+    return group, members.T.tocsr() @ steps @ members
+
+
+def _levels(between: Any) -> Array:
+    """The longest path from each group to the end of the game."""
+    into = between.tocsc()
     first, before = into.indptr.data, into.indices.data
-    waiting = np.bincount(into.indices, minlength=count).tolist()
-    level = [0] * count
-    ready = [node for node in range(count) if not waiting[node]]
-    for node in ready:  # Breadth first, so a node's last successor is also its highest.
-        for earlier in before[first[node] : first[node + 1]]:
-            waiting[earlier] -= 1
+    waiting = (np.diff(between.indptr) - between.diagonal()).tolist()
+    level = [0] * len(waiting)
+    ready = [group for group, count in enumerate(waiting) if not count]
+    for group in ready:  # Breadth first, so a group's last successor is also its highest.
+        for earlier in before[first[group] : first[group + 1]]:
+            waiting[earlier] -= 1  # A group's link to itself takes it below 0, and no further.
             if not waiting[earlier]:
-                level[earlier] = level[node] + 1
+                level[earlier] = level[group] + 1
                 ready.append(earlier)
     return np.array(level)

@@ -20,6 +20,8 @@ class NotANumberError(ValueError):
 
 
 def to_number(value: Any, *, exact: bool) -> Any:
+    if not exact and type(value) is float and math.isfinite(value):
+        return value
     if isinstance(value, np.bool_):
         value = bool(value)
     if not isinstance(value, Real | Decimal):
@@ -44,11 +46,13 @@ def to_number(value: Any, *, exact: bool) -> Any:
 def to_array(values: list[Any], *, exact: bool) -> Array:
     """Games hand back the same few objects again and again, so each is converted once."""
     identities = np.fromiter(map(id, values), np.uintp, len(values))
-    distinct = dict(zip(identities.tolist(), values, strict=True))
-    known = sorted(distinct)
-    converted = np.empty(len(known), object if exact else float)
-    converted[:] = [to_number(distinct[identity], exact=exact) for identity in known]
-    return converted[np.searchsorted(np.array(known, np.uintp), identities)]
+    distinct = np.unique(identities)
+    kinds = np.searchsorted(distinct, identities)
+    example = np.empty(len(distinct), int)
+    example[kinds] = np.arange(len(values))
+    converted = np.empty(len(distinct), object if exact else float)
+    converted[:] = [to_number(values[index], exact=exact) for index in example.tolist()]
+    return converted[kinds]
 
 
 def plain(value: Any) -> Fraction | float:

@@ -28,7 +28,7 @@ def likeness(value: object) -> Hashable | None:
 
 
 def _snapshot(value: Any, seen: dict[int, tuple[int, object]]) -> Hashable:
-    kind = type(value)
+    kind: Any = type(value)
     if value is None or isinstance(value, int | float | Fraction | str | bytes | range | Enum):
         return kind, value
     if kind is types.CodeType or (kind is types.ModuleType and _in_library(value.__name__)):

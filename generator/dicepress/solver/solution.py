@@ -17,7 +17,6 @@ from dicepress.solver.recent import Recent, likeness
 if TYPE_CHECKING:
     from dicepress.dice.distribution import Distribution
     from dicepress.solver.checks import Strategy
-    from dicepress.solver.solved import Solved
 
 # Positions off the path of play are solved on demand. This many such additions are kept.
 _MOST_ADDITIONS = 32
@@ -60,7 +59,10 @@ class Solution(Generic[Position, Move]):
     """A solved game. Values are to the first player, and are chances if every payoff is one."""
 
     def __init__(
-        self, game: Game[Position, Move], exact: bool, held: "tuple[Strategy | None, Strategy | None]"
+        self,
+        game: Game[Position, Move],
+        exact: bool,
+        held: "tuple[Strategy | None, Strategy | None]",
     ) -> None:
         from dicepress.solver.checks import CheckedGame
         from dicepress.solver.explore import explore

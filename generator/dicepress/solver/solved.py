@@ -35,7 +35,8 @@ class Solved:
         self.order, self.stages = in_stages(explored.graph)
         self.rank = np.empty(len(self.order), np.int32)
         self.rank[self.order] = np.arange(len(self.order))
-        self.graph = graph = explored.graph.reordered(self.order, self.rank)
+        graph = explored.graph.reordered(self.order, self.rank)
+        self.graph = explored.graph = graph  # Frees the first copy.
         signs = {*graph.sign[np.diff(graph.first_move) > 1].tolist(), *others}
         self.choosers: tuple[int, ...] = tuple(sorted(signs, reverse=True))
         self.has_second_player = bool((graph.sign < 0).any())
@@ -111,6 +112,9 @@ class Solved:
             flow = chance[out] * visits[span].repeat(np.diff(starts[stage.low : stage.high + 1]))
             leaves = target[out] < stage.low
             np.add.at(visits, target[out][leaves], flow[leaves])
+        if abs(visits[: self.finished].sum() - 1) > (0 if graph.exact else TOLERANCE):
+            with self._explaining(max(self.stages, key=lambda stage: stage.cycle)):
+                raise UnsettledError
         return reachable, visits
 
     def _refuse_large_cycles(self) -> None:
