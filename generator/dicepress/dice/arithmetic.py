@@ -165,7 +165,7 @@ def also_doubted(roll: Tally, chance: Fraction, span: Span) -> Tally:
 def _fair_totals(count: int, sides: int) -> list[int]:
     """The coefficients of P = ((1 - x^sides) / (1 - x))^count, each from three earlier ones.
 
-    The recurrence compares coefficients in the equation for P'/P. The second half mirrors the first.
+    The recurrence compares coefficients in the equation for P'/P. The halves mirror each other.
     """
     top = count * (sides - 1)
     spend(top * (400 + count * sides.bit_length() / 4))

@@ -89,7 +89,8 @@ def check_cover(
     if not ranges:
         raise DicepressError("No ranges are given.", fix="Write them like miss='..6', hit='7..'.")
     errors = []
-    reached, furthest = -math.inf, ""
+    reached: Any = -math.inf
+    furthest = ""
     for name, each in sorted(ranges, key=lambda named: named[1]._span):
         low, high = each._span
         if furthest and low <= reached:

@@ -80,7 +80,7 @@ class Distribution:
     def exactly(self, outcome: Number | str) -> AnyChance:
         if self._has_names or (isinstance(outcome, str) and not self._name):
             return self._named_chance(outcome)
-        return self.between(outcome, outcome)
+        return self._chance(Event(a_number(outcome), a_number(outcome)))
 
     def at_least(self, n: Number) -> AnyChance:
         if self._tails and type(n) is int:
@@ -110,7 +110,7 @@ class Distribution:
 
     def one_in(self, n: Number | str) -> display.Shown:
         """How rare it is to roll `n` or more, or a named outcome, as '1 in 36'."""
-        return display.one_in(self.exactly(n) if self._has_names else self.at_least(n))
+        return display.one_in(self.exactly(n) if self._has_names else self.at_least(a_number(n)))
 
     @property
     def mean(self) -> Fraction | float:
@@ -169,7 +169,7 @@ class Distribution:
         """(label, outcome, chance) rows for printing, whose chances add up to 1.
 
         The end rows take in whatever lies past `lowest` and `highest`. Where those are not given,
-        they take in a tail of chance `tail`: by default 0.1% for a long or endless table, else none.
+        they take in a tail of chance `tail`: by default 0.1% if the table is long or endless.
         """
         if self._has_names:
             return [Row(label(outcome), outcome, share) for outcome, share in self.items()]

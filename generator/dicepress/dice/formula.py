@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from dicepress.core.display import is_number
 from dicepress.core.errors import DicepressError
 from dicepress.dice.distribution import Distribution
 from dicepress.dice.limits import LARGEST, LIMITS
@@ -22,11 +23,9 @@ def dice(notation: "str | int | Distribution | Pool") -> Distribution:
         return notation
     if isinstance(notation, Pool):
         return notation.total()
-    if isinstance(notation, float) and notation.is_integer():
-        notation = int(notation)
-    if isinstance(notation, int) and not isinstance(notation, bool):
+    if is_number(notation) and notation % 1 == 0:
         LARGEST.check(abs(notation), "This number", "Use a smaller one.")
-        return dice(str(notation))
+        return dice(str(int(notation)))
     raise DicepressError(
         f"{repr(notation)[:_SHORT]} is not a dice formula.",
         fix="Give notation in quotes, such as '2d6+1', or a whole number.",

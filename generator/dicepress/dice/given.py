@@ -3,6 +3,7 @@
 import math
 import numbers
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -26,10 +27,8 @@ def exact_chance(weight: int, total: int) -> ExactChance:
 def a_number(value: object, what: str = "an outcome") -> Any:
     """A plain number. One in quotes, as a spreadsheet gives it, is a number too."""
     if isinstance(value, str):
-        try:
+        with suppress(ValueError):
             value = float(value.replace("−", "-"))
-        except ValueError:
-            pass
     if isinstance(value, numbers.Integral):
         return int(value)
     if isinstance(value, Fraction):

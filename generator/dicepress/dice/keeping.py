@@ -17,6 +17,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 from dicepress.dice import spans
@@ -130,7 +131,7 @@ def _from_end(faces: list[_Face], counts: list[int], ranks: range, packing: Pack
     total = packing.number(0)
     if keep * base < packing.slots:
         total = packing.shifted(packing.number(math.prod(map(pow, below, counts))), keep * base)
-    for face, under in zip(faces, faces[1:], strict=False):
+    for face, under in pairwise(faces):
         drop, base = max(0, base - face.score), min(base, face.score)
         spend(len(counts) * (2000 + packing.size))
         above = [

@@ -58,7 +58,8 @@ class _Written:
                 f"'{self.sign}{self.number}' takes in {self.number} on Roll20, "
                 "but not on Foundry or Avrae.",
                 f"Write {self.rewritten(sign=self.sign + '=')} for {self.number} or {way}, "
-                f"or {self.rewritten(sign=self.sign + '=', step=step)} for {way} than {self.number}.",
+                f"or {self.rewritten(sign=self.sign + '=', step=step)} "
+                f"for {way} than {self.number}.",
             )
         low = -math.inf if self.sign in ("<=", "≤") else self.number
         return low, math.inf if self.sign in (">=", "≥") else self.number
@@ -95,7 +96,8 @@ def _check_order(written: list[_Written]) -> None:
         if each.word == "x" and each.number is not None and not each.sign:
             raise each.piece.mistake(
                 f"'x{each.number}' could multiply by {each.number} or explode on it.",
-                f"Write {each.rewritten('*')} to multiply, or {each.rewritten(sign='=')} to explode.",
+                f"Write {each.rewritten('*')} to multiply, "
+                f"or {each.rewritten(sign='=')} to explode.",
             )
         for earlier in written[:index]:
             if each.stage == earlier.stage and each.stage not in (_CLAMP, _PICK):

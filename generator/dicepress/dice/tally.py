@@ -68,7 +68,7 @@ class Tally:
         return replace(self, doubt=Doubt(min(chance, Fraction(1)), span, moments) if real else None)
 
     def lumped(self, die: "Tally") -> "Tally":
-        """A total of such dice, with its doubtful upper tail filed under one outcome to save work."""
+        """A total of such dice, with its doubtful upper tail filed under one outcome."""
         if not self.doubt:
             return self
         cut = bisect_left(self.outcomes, tail_start(self.doubt.span, self.outcomes[0], die.bits))

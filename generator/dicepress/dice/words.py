@@ -85,9 +85,8 @@ def _dice(term: Dice) -> str:
     notes = []
     reroll, explosion = modifiers.reroll, modifiers.explosion
     if reroll:
-        notes.append(
-            f"each {_faces(reroll.faces)} is rerolled {'once' if reroll.once else 'until it is gone'}"
-        )
+        often = "once" if reroll.once else "until it is gone"
+        notes.append(f"each {_faces(reroll.faces)} is rerolled {often}")
     if explosion:
         notes.append(_EXPLOSIONS[explosion.kind].format(_faces(explosion.faces)))
     if reroll and explosion:

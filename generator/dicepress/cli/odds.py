@@ -1,0 +1,238 @@
+"""`dicepress odds`. It must start at once, so a book or a chart loads only when asked for."""
+
+import json
+import os
+import re
+import shutil
+import sys
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from dicepress.cli.options import BookOption, JsonOption, NoCodeOption, SetOption, chosen_book
+from dicepress.core.display import number, percent
+from dicepress.core.errors import DicepressError, located, suggest
+from dicepress.dice import Distribution, dice
+from dicepress.dice.rows import label
+from dicepress.figures.values import Cell, Row, Table
+
+if TYPE_CHECKING:
+    from dicepress.book.book import Book
+
+_RULE = re.compile(r"(?![dD][0-9])[^\W\d][\w-]*(\.[^\W\d][\w-]*)+")
+_HEADINGS = {"exactly": "Exactly", "at_least": "At least", "at_most": "At most"}
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_LONGEST_BAR = 40
+_GAP = "   "
+# Python refuses to write much longer numbers, and nobody could read them.
+_MOST_EXACT_BITS = 10_000
+
+
+def odds(
+    context: typer.Context,
+    formulas: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="NOTATION...", help="Such as 2d6+1 or 'd6!', or a rule: rules.ideas.dice."
+        ),
+    ],
+    at_least: Annotated[
+        bool, typer.Option("--at-least", help="The chance of each result or more.")
+    ] = False,
+    at_most: Annotated[
+        bool, typer.Option("--at-most", help="The chance of each result or less.")
+    ] = False,
+    up_to: Annotated[
+        int | None, typer.Option("--up-to", metavar="N", help="End with a row for N or more.")
+    ] = None,
+    as_csv: Annotated[
+        bool, typer.Option("--csv", help="Print CSV, with unrounded values.")
+    ] = False,
+    as_json: JsonOption = False,
+    as_markdown: Annotated[
+        bool, typer.Option("--markdown", help="Print a Markdown table.")
+    ] = False,
+    chart: Annotated[
+        Path | None, typer.Option("--chart", metavar="FILE", help="Also draw a .svg or .png file.")
+    ] = None,
+    book: BookOption = None,
+    changes: SetOption = None,
+    no_code: NoCodeOption = False,
+) -> None:
+    """Compare the odds of dice formulas, side by side."""
+    _check_options(context, formulas)
+    _at_most_one({"--at-least": at_least, "--at-most": at_most})
+    _at_most_one({"--csv": as_csv, "--json": as_json, "--markdown": as_markdown})
+    mode = "at_least" if at_least else "at_most" if at_most else "exactly"
+    needs_book = book or changes or any(map(_RULE.fullmatch, formulas))
+    opened = chosen_book(book, changes, no_code) if needs_book else None
+    named = {name: roll for formula in formulas for name, roll in _rolls(formula, opened)}
+    if as_json:
+        text = json.dumps([_as_data(roll, up_to) for roll in named.values()]) + "\n"
+    elif as_csv or as_markdown:
+        from dicepress.figures.tables import table_csv, table_markdown
+
+        table = _table(named, mode, up_to, whole=as_csv)
+        csv = table_csv(table, exact=True).decode("utf-8-sig") if as_csv else ""
+        text = csv.replace("\r\n", "\n") or table_markdown(table)
+    else:
+        text = _for_terminal(named, _table(named, mode, up_to, whole=False))
+    if chart:
+        _draw(chart, named, mode, up_to)
+    sys.stdout.write(text)
+
+
+def _check_options(context: typer.Context, formulas: list[str]) -> None:
+    """Unknown options arrive as formulas, so that -d4 can be one."""
+    for formula in formulas:
+        if re.match(r"--[a-z]", formula):
+            known = [name for each in context.command.params for name in each.opts if "--" in name]
+            raise DicepressError(f"odds has no option {formula}.", fix=suggest(formula, known))
+
+
+def _at_most_one(flags: dict[str, bool]) -> None:
+    if len(chosen := [name for name, given in flags.items() if given]) > 1:
+        raise DicepressError(f"{' and '.join(chosen)} do not go together.", fix="Choose one.")
+
+
+def _rolls(formula: str, book: "Book | None") -> list[tuple[str, Distribution]]:
+    """What one argument stands for. A rule may hold several formulas."""
+    if not book or not _RULE.fullmatch(formula):
+        roll = dice(formula)
+        return [(str(roll), roll)]
+    from dicepress.book.questions import Questions
+
+    with located(place=formula):
+        value = Questions(book).ask(formula if formula.startswith("rules.") else f"rules.{formula}")
+        rolls = [dice(each) for each in (value if isinstance(value, list | tuple) else [value])]
+        if not rolls:
+            raise DicepressError("This rule holds no dice.")
+    return [(str(roll), roll) for roll in rolls]
+
+
+def _table(named: dict[str, Distribution], mode: str, up_to: int | None, *, whole: bool) -> Table:
+    """Shared rows. Unless the `whole` is wanted, long thin tails are folded into the end rows."""
+    rolls = list(named.values())
+    own = [roll.rows(tail=0 if whole else None) for roll in rolls]
+    low, high = min(rows[0].outcome for rows in own), max(rows[-1].outcome for rows in own)
+    if up_to is not None and up_to <= low:
+        raise DicepressError(f"--up-to {up_to} leaves no rows.", fix=f"Choose more than {low}.")
+    columns = [roll.rows(low, high if up_to is None else up_to) for roll in rolls]
+    labels: dict[Any, str] = {}
+    for text, outcome, _ in (row for rows in columns for row in rows):
+        # "12 or more" in one column speaks for the row.
+        labels[outcome] = max(
+            labels.get(outcome, ""), text if mode == "exactly" else label(outcome)
+        )
+    exactly = [{row.outcome: row.chance for row in rows} for rows in columns]
+
+    def cells(outcome: Any) -> tuple[Cell, ...]:
+        if mode == "exactly":
+            chances = [column.get(outcome, 0) for column in exactly]
+        else:
+            chances = [getattr(roll, mode)(outcome) for roll in rolls]
+        return tuple(Cell(percent(each, 2), each) for each in chances)
+
+    rows = tuple(Row(labels[outcome], cells(outcome), outcome) for outcome in sorted(labels))
+    return Table("odds", "", tuple(named), rows, _HEADINGS[mode])
+
+
+def _for_terminal(named: dict[str, Distribution], table: Table) -> str:
+    summary = {
+        "Mean": [number(roll.mean, 2) for roll in named.values()],
+        "Std. dev.": [number(roll.sd, 2) for roll in named.values()],
+        "Median": [number(roll.median) for roll in named.values()],
+        "Lowest": [_end(roll.lowest) for roll in named.values()],
+        "Highest": [_end(roll.highest) for roll in named.values()],
+    }
+    margin = max(map(len, [*summary, *(row.label for row in table.rows)]))
+    figures = max(len(text) for texts in [["100.00%"], *summary.values()] for text in texts)
+    room = (shutil.get_terminal_size().columns - 1 - margin) // len(named) - len(_GAP) - figures - 1
+    length = min(room, _LONGEST_BAR) if room >= 3 else 0
+    peak = max(float(cell.value or 0) for row in table.rows for cell in row.cells)
+    widths = [max(len(name), figures + bool(length) + length) for name in named]
+
+    def line(heading: str, texts: list[str]) -> str:
+        padded = (f"{text:>{figures}}".ljust(w) for text, w in zip(texts, widths, strict=True))
+        return _GAP.join([heading.rjust(margin), *padded]).rstrip()
+
+    def with_bar(cell: Cell) -> str:
+        return f"{cell.text:>{figures}} {_bar(float(cell.value or 0) / peak * length)}".rstrip()
+
+    longest = max(map(len, named))
+    lines = [
+        *(f"{name:<{longest}}  {roll.reading}" for name, roll in named.items()),
+        "",
+        line(table.row_heading, list(named)),
+        *(line(row.label, [with_bar(cell) for cell in row.cells]) for row in table.rows),
+        "",
+        *(line(heading, list(texts)) for heading, texts in summary.items()),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _end(outcome: Any) -> Any:
+    return "no limit" if outcome is None else number(outcome)
+
+
+def _bar(length: float) -> str:
+    if "utf" not in (sys.stdout.encoding or "utf-8").lower():
+        return "#" * round(length)
+    whole, eighths = divmod(round(length * 8), 8)
+    return "█" * whole + _EIGHTHS[eighths].strip()
+
+
+def _as_data(roll: Distribution, up_to: int | None) -> dict[str, Any]:
+    def figure(value: Fraction | float) -> dict[str, Any]:
+        is_short = isinstance(value, Fraction) and value.denominator.bit_length() < _MOST_EXACT_BITS
+        return {"value": float(value), "exact": str(value) if is_short else None}
+
+    return {
+        "notation": str(roll),
+        "reading": roll.reading,
+        "mean": figure(roll.mean),
+        "sd": roll.sd,
+        "median": roll.median,
+        "lowest": roll.lowest,
+        "highest": roll.highest,
+        "rows": [
+            {
+                "label": text,
+                "outcome": outcome,
+                "chance": figure(share),
+                "at_least": figure(roll.at_least(outcome)),
+                "at_most": figure(roll.at_most(outcome)),
+            }
+            for text, outcome, share in roll.rows(highest=up_to, tail=0)
+        ],
+    }
+
+
+def _draw(file: Path, named: dict[str, Distribution], mode: str, up_to: int | None) -> None:
+    if (kind := file.suffix.lower()) not in (".svg", ".png"):
+        raise DicepressError(f"Cannot draw a chart as '{file}'.", fix="Name a .svg or .png file.")
+    from dicepress.figures import charts, distributions, layout
+    from dicepress.figures.look import Look
+
+    chart = distributions.chart(named, mode, distributions.english, up_to)
+    data = replace(chart.data, id="odds", title=" and ".join(named))
+    chart = replace(chart, data=data, alt=layout.described(data))
+    picture = (charts.standalone_svg if kind == ".svg" else charts.chart_png)(chart, Look())
+    aside = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            aside.write_bytes(picture)
+            aside.replace(file)
+        finally:
+            aside.unlink(missing_ok=True)
+    except OSError as error:
+        raise DicepressError(
+            f"Cannot write the chart: {error.strerror}.",
+            fix="Choose another place.",
+            file=str(file),
+        ) from None
+    print(f"Wrote {file}", file=sys.stderr)
