@@ -139,6 +139,10 @@ class Answer:
 class Question(Answer):
     """Stands in for a method or function."""
 
+    @property
+    def __name__(self) -> str:
+        return str(self._step.then("name", lambda function: getattr(function, "__name__", "this")))
+
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self._step.then(("call", args, kwargs), partial(_call, args, kwargs))
 

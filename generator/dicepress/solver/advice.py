@@ -59,7 +59,7 @@ def rank(values: Iterable[tuple[str, Number]], *, lowest_first: bool = False) ->
     ranked = []
     while left:
         top = pick(value for _, value in left)
-        index = next(i for i, (_, value) in enumerate(left) if abs(value - top) <= TIE)
+        index = next(i for i, (_, value) in enumerate(left) if -TIE <= value - top <= TIE)
         move, value = left.pop(index)
         loss = max(best - value, value - best)
         ranked.append(RankedMove(move, value, loss if loss > TIE else loss - loss))
