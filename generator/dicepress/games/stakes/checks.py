@@ -1,0 +1,80 @@
+"""Arguments as chapters pass them, checked and put in the form that the rules use."""
+
+from typing import cast
+
+from dicepress.core.display import is_number
+from dicepress.core.errors import DicepressError, suggest
+from dicepress.dice import Pool
+from dicepress.games.stakes import limits
+from dicepress.games.stakes.rules import Style
+from dicepress.games.stakes.styles import STYLES
+
+DIE_SIZES = range(2, 21)
+
+
+def shown(value: object) -> str:
+    return repr(value)[:60] if isinstance(value, str | list | tuple | dict) else str(value)[:60]
+
+
+def whole(value: object, name: str, least: int = 0) -> int:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if not isinstance(value, int) or isinstance(value, bool) or value < least:
+        raise DicepressError(
+            f"{name} is {shown(value)}.", fix=f"Use a whole number, {least} or more."
+        )
+    return value
+
+
+def switch(value: object, name: str) -> bool:
+    if not isinstance(value, bool):
+        raise DicepressError(f"{name} is {shown(value)}.", fix="Use true or false.")
+    return value
+
+
+def pool(value: object, name: str = "The pool") -> Pool:
+    if not isinstance(value, str | Pool):
+        raise DicepressError(
+            f"{name} is {shown(value)}, which is not dice.",
+            fix="Write them in quotes, like '4d6+d8', or '' for none.",
+        )
+    dice = Pool.parse(value)
+    for size in dice.sizes:
+        if size not in DIE_SIZES:
+            raise DicepressError(
+                f"Raising stakes has no d{size}.",
+                fix=f"Use dice from d{DIE_SIZES[0]} to d{DIE_SIZES[-1]}.",
+            )
+    limits.DICE.check(len(dice), str(dice), "Use fewer dice.")
+    return dice
+
+
+def both(value: object, name: str) -> tuple[object, object]:
+    """One value for both sides, or one each."""
+    if not isinstance(value, list | tuple):
+        return value, value
+    if len(value) != 2:
+        raise DicepressError(
+            f"{name} is {shown(value)}.", fix="Give one value, or a list of two: one for each side."
+        )
+    return value[0], value[1]
+
+
+def style(value: object) -> Style:
+    name = value.strip().lower() if isinstance(value, str) else None
+    if name not in STYLES:
+        raise DicepressError(
+            f"{shown(value)} is not a style of play.", fix=suggest(str(value), STYLES)
+        )
+    return cast("Style", name)
+
+
+def give_in(value: object) -> float | None:
+    if value is None:
+        return None
+    if not is_number(value) or not 0 <= cast("float", value) <= 1:
+        raise DicepressError(
+            f"give_in is {shown(value)}.",
+            fix="Give its worth from 0 (as bad as losing) to 1 (as good as winning), such as 0.3.",
+        )
+    return float(cast("float", value))

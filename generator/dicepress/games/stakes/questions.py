@@ -1,0 +1,232 @@
+"""What a chapter can ask about Raising stakes, as `stakes.…`."""
+
+from dataclasses import replace
+
+from dicepress.core.chance import ExactChance
+from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import assume
+from dicepress.dice import Pool
+from dicepress.games.stakes import advice, assumptions, checks, limits, replay, rules, sides, styles
+from dicepress.games.stakes.game import Turn
+from dicepress.games.stakes.replay import Replay
+from dicepress.games.stakes.results import Contest, Raising
+from dicepress.games.stakes.rules import Hand, Rules
+from dicepress.games.stakes.script import read_faces, read_script
+from dicepress.games.stakes.settings import Settings
+from dicepress.games.stakes.sides import Side
+from dicepress.solver.advice import Advice
+
+_USUAL_PLAYERS = 4
+
+
+class Questions:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._rules = Rules(
+            ante=settings.ante,
+            ties_raise=settings.ties == "raise",
+            free_dice=settings.extra_dice == "free",
+            setback_die=Pool.parse(settings.setback_die).sizes[0],
+        )
+
+    @property
+    def rule_of_thumb(self) -> str:
+        """How `play='thumb'` plays, in a player's words."""
+        return styles.RULE_OF_THUMB
+
+    def beat(self, pool: object, target: object, keep: object = 1) -> ExactChance:
+        """The chance that the best `keep` dice of a pool total more than `target`."""
+        best = self._pool(pool).best(checks.whole(keep, "keep", 1))
+        return ExactChance(best.beats(checks.whole(target, "The target")))
+
+    def raising(self, pool: object, stakes: object) -> Raising:
+        """Whether one roll can raise the stakes, and with how many dice."""
+        assume(ties=assumptions.ties(self._rules))
+        target = rules.to_beat(self._rules, checks.whole(stakes, "stakes", 1))
+        return Raising(self._side(pool).pool, target)
+
+    def side(
+        self,
+        pool: object,
+        resources: object = None,
+        personal: object = None,
+        setbacks: object = None,
+        health: object = None,
+    ) -> Side:
+        """A player's character. Omitted values come from the rules; setbacks are unlimited."""
+        usual = self._settings
+        dice = checks.pool(pool)
+        if not dice and not personal:
+            raise DicepressError("A side has no dice.", fix="Give it a pool such as '4d6+d8'.")
+        return Side(
+            pool=dice,
+            personal=checks.pool(usual.personal if personal is None else personal, "personal"),
+            resources=checks.whole(
+                usual.resources if resources is None else resources, "resources"
+            ),
+            setbacks=None if setbacks is None else checks.whole(setbacks, "setbacks"),
+            health=checks.whole(usual.health if health is None else health, "health"),
+        )
+
+    def gm_dice(self, players: object = _USUAL_PLAYERS) -> Pool:
+        """The game master's whole stock of personal dice."""
+        count = checks.whole(players, "players", 1)
+        limits.DICE.check(count, f"A party of {count}", "Use fewer players.")
+        each = Pool.parse(self._settings.gm_personal_per_player)
+        return Pool.parse(self._settings.gm_personal) + Pool(each.sizes * count)
+
+    def opponent(
+        self,
+        pool: object,
+        players: object = _USUAL_PLAYERS,
+        resources: object = None,
+        personal: object = None,
+        setbacks: object = None,
+        health: object = None,
+    ) -> Side:
+        """A game master's character, holding the largest dice of the stock that the rules allow."""
+        share = Pool(self.gm_dice(players).sizes[::-1][: self._settings.gm_personal_per_exchange])
+        return self.side(pool, resources, share if personal is None else personal, setbacks, health)
+
+    def mob(
+        self,
+        pool: object,
+        minions: object,
+        players: object = _USUAL_PLAYERS,
+        resources: object = None,
+        personal: object = None,
+        setbacks: object = None,
+    ) -> Side:
+        """Minions who roll as one side."""
+        side = self.opponent(pool, players, resources, personal, setbacks, health=0)
+        return replace(side, minions=checks.whole(minions, "minions", 1))
+
+    def team(self, *members: object) -> Side:
+        """Allies who roll as one side."""
+        if len(members) == 1 and isinstance(members[0], list | tuple):
+            members = tuple(members[0])
+        return sides.team([self._side(member) for member in members])
+
+    def exchange(
+        self,
+        a: object,
+        b: object,
+        give_in: object = None,
+        ante: object = None,
+        play: object = "best",
+        stakes: object = None,
+    ) -> Contest:
+        """One exchange that `a` opens, or from `a`'s answer to `stakes`."""
+        hands = self._hands(a, b, give_in, play)
+        opening, level = self._start(ante, stakes)
+        assumptions.state(self._rules, hands, None if level else opening, conflict=False)
+        return Contest(self._rules, *hands, opening, level)
+
+    def conflict(
+        self,
+        a: object,
+        b: object,
+        give_in: object = None,
+        ante: object = None,
+        play: object = "best",
+    ) -> Contest:
+        """Exchanges until a side loses one at 0 health. `ante` is for the first of them."""
+        hands = self._hands(a, b, give_in, play, conflict=True)
+        opening, _ = self._start(ante, None)
+        assumptions.state(self._rules, hands, opening, conflict=True)
+        return Contest(self._rules, *hands, opening, 0)
+
+    def advice(
+        self,
+        a: object,
+        b: object,
+        stakes: object = None,
+        roll: object = None,
+        give_in: object = None,
+        ante: object = None,
+        against: object = "best",
+        conflict: object = False,
+        full_pools: object = None,
+    ) -> Advice:
+        """The moves open to `a`, best first: before rolling, or after `roll`."""
+        hands = self._hands(a, b, give_in, ("best", against), conflict, full_pools)
+        opening, level = self._start(ante, stakes)
+        target = rules.to_beat(self._rules, level) if level else opening
+        faces = None if roll is None else read_faces(roll)
+        assumptions.state(self._rules, hands, None if level else opening, conflict=bool(conflict))
+        return advice.advise(self._rules, Turn(*hands, target, opening=not level, roll=faces))
+
+    def give_in_level(
+        self,
+        a: object,
+        b: object,
+        give_in: object,
+        against: object = "best",
+        conflict: object = False,
+        full_pools: object = None,
+    ) -> int | None:
+        """The lowest stakes at which `a` does better to give in than to roll."""
+        hands = self._hands(a, b, give_in, ("best", against), conflict, full_pools)
+        assumptions.state(self._rules, hands, None, conflict=bool(conflict))
+        return advice.give_in_level(self._rules, *hands)
+
+    def replay(self, a: object, b: object, script: object, ante: object = None) -> Replay:
+        """A worked example: the script's rolls and choices, played by the rules."""
+        game = self._rules._replace(ante=self._start(ante, None)[0])
+        first, second = (sides.hand_of(self._side(side)) for side in (a, b))
+        return replay.replay(game, first, second, read_script(script))
+
+    def _side(self, side: object) -> Side:
+        if isinstance(side, Side):
+            return side
+        if isinstance(side, str | Pool):
+            return self.side(side)
+        raise DicepressError(
+            f"{checks.shown(side)} is not a side.",
+            fix="Give a pool in quotes, like '4d6+d8', or stakes.side('4d6+d8', resources=1).",
+        )
+
+    def _pool(self, pool: object) -> Pool:
+        return pool.pool if isinstance(pool, Side) else checks.pool(pool)
+
+    def _start(self, ante: object, stakes: object) -> tuple[int, int]:
+        """The ante, and the stakes or 0."""
+        if ante is not None and stakes is not None:
+            raise DicepressError(
+                "The ante is only for an opening roll, when there are no stakes yet.",
+                fix="Give ante or stakes, not both.",
+            )
+        return (
+            self._rules.ante if ante is None else checks.whole(ante, "ante"),
+            0 if stakes is None else checks.whole(stakes, "stakes", 1),
+        )
+
+    def _hands(
+        self,
+        a: object,
+        b: object,
+        give_in: object,
+        play: object,
+        conflict: object = False,
+        full_pools: object = None,
+    ) -> tuple[Hand, Hand]:
+        """Both sides, less all that cannot matter, so that like questions share an answer."""
+        if not checks.switch(conflict, "conflict") and full_pools is not None:
+            raise DicepressError("Pools refill only in a conflict.", fix="Add conflict=true.")
+        pair = self._side(a), self._side(b)
+        refills = conflict and any(side.health for side in pair)
+        choices = checks.both(give_in, "give_in"), checks.both(play, "play")
+        hands = []
+        for side, worth, name, full in zip(
+            pair, *choices, checks.both(full_pools, "full_pools"), strict=True
+        ):
+            style, worth = checks.style(name), checks.give_in(worth)
+            pool = side.pool if full is None else self._pool(full)
+            hand = sides.hand_of(side)._replace(
+                health=side.health if refills else 0,
+                full_pool=pool.sizes if refills else (),
+                style=style,
+                give_in=worth if style == "best" else None,
+            )
+            hands.append(hand)
+        return hands[0], hands[1]

@@ -1,0 +1,88 @@
+"""Turns written as text: 'add d10; roll d6:6,2 d10:8; keep d6:6 d10:8; cancel d6'."""
+
+import re
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from dicepress.core.errors import DicepressError, located
+from dicepress.games.stakes import checks, limits
+from dicepress.games.stakes.rules import Dice, Die, Roll
+
+_STEP = re.compile(r"\b(add|roll|keep|cancel|give\s+in|decline)\b")
+_FACES = re.compile(r"d([0-9]{1,4}) *: *([0-9]{1,4}(?: *, *[0-9]{1,4})*)[ ,]*")
+_EXAMPLE = "'add d10; roll d6:6,2 d10:8; keep d6:6 d10:8; cancel d6', 'give in' or 'decline'"
+
+
+class Line(NamedTuple):
+    """One turn of a script. None is a choice left to simple play."""
+
+    add: Dice = ()
+    roll: Roll = ()
+    keep: Roll | None = None
+    cancel: Dice = ()
+    give_in: bool = False
+    decline: bool = False
+
+
+def read_faces(text: object) -> Roll:
+    """'d6:5,3 d10:9' is two d6 showing 5 and 3, and a d10 showing 9."""
+    bare = " ".join(text.lower().split()) if isinstance(text, str) else "?"
+    if not bare or _FACES.sub("", bare):
+        raise DicepressError(
+            f"{checks.shown(text)} is not a roll.",
+            fix="Give each size of die and its faces, like 'd6:5,3,1 d10:9'.",
+        )
+    found = _FACES.findall(bare)
+    roll = tuple(Die(int(size), int(face)) for size, faces in found for face in faces.split(","))
+    limits.DICE.check(len(roll), "This roll", "Use fewer dice.")
+    for size, face in roll:
+        if not 1 <= face <= size:
+            raise DicepressError(f"A d{size} cannot show {face}.", fix=f"Mend the roll '{bare}'.")
+    return roll
+
+
+def write_faces(dice: Roll) -> str:
+    ordered = sorted(dice, key=lambda die: (die.size, -die.face))
+    return " ".join(
+        f"d{size}:{','.join(str(die.face) for die in alike)}"
+        for size, alike in groupby(ordered, lambda die: die.size)
+    )
+
+
+def read_script(script: object) -> list[Line]:
+    """A list of turns, or one text with a turn on each line."""
+    if isinstance(script, str):
+        script = [line for line in script.splitlines() if line.strip()]
+    if not isinstance(script, list | tuple):
+        raise DicepressError(
+            f"The script is {checks.shown(script)}.", fix=f"Give a list of turns like {_EXAMPLE}."
+        )
+    lines = []
+    for number, text in enumerate(script, 1):
+        with located(place=f"turn {number} of the script"):
+            lines.append(_read_line(text))
+    return lines
+
+
+def _read_line(text: object) -> Line:
+    unreadable = DicepressError(
+        f"{checks.shown(text)} is not a turn.", fix=f"Write one like {_EXAMPLE}."
+    )
+    if not isinstance(text, str):
+        raise unreadable
+    before, *rest = (piece.strip(" ;,\t\n") for piece in _STEP.split(text.lower()))
+    steps: dict[str, Any] = {}
+    for word, detail in zip(rest[::2], rest[1::2], strict=True):
+        step = "_".join(word.split())
+        if step in steps or bool(detail) == (step in ("give_in", "decline")):
+            raise unreadable
+        if step in ("roll", "keep"):
+            steps[step] = read_faces(detail)
+        elif step in ("add", "cancel"):
+            steps[step] = () if detail == "nothing" else checks.pool(detail).sizes
+        else:
+            steps[step] = True
+    contradicts = ("give_in" in steps and len(steps) > 1) or {"decline", "keep"} <= steps.keys()
+    if before or not steps or contradicts:
+        raise unreadable
+    return Line(**steps)

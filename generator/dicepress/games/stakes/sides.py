@@ -1,0 +1,73 @@
+"""Sides as chapters see them."""
+
+from dataclasses import dataclass
+
+from dicepress.core.errors import DicepressError
+from dicepress.dice import Pool
+from dicepress.games.stakes import checks
+from dicepress.games.stakes.rules import Hand
+
+
+@dataclass(frozen=True)
+class Side:
+    pool: Pool
+    personal: Pool
+    resources: int
+    setbacks: int | None
+    health: int
+    minions: int | None = None
+
+    def __str__(self) -> str:
+        facts = [str(self.pool) or "no dice", counted(self.resources, "resource point")]
+        facts.append(personal_dice(self.personal))
+        if self.setbacks is not None:
+            facts.append(allowance(self.setbacks))
+        is_mob = self.minions is not None
+        facts.append(counted(self.minions or 0, "minion") if is_mob else f"{self.health} health")
+        return ", ".join(facts)
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count or 'no'} {thing}{'' if count == 1 else 's'}"
+
+
+def personal_dice(dice: Pool) -> str:
+    return f"{str(dice) or 'no'} personal {'die' if len(dice) == 1 else 'dice'}"
+
+
+def allowance(setbacks: int | None) -> str:
+    if setbacks is None:
+        return "unlimited setbacks"
+    return f"{'at most ' if setbacks else ''}{counted(setbacks, 'setback')}"
+
+
+def team(members: list[Side]) -> Side:
+    """Allies add up all that they have, and last only as long as the frailest of them."""
+    if not members:
+        raise DicepressError("A team has no members.", fix="Write stakes.team('4d6', '4d6+d8').")
+    if any(member.minions is not None for member in members):
+        raise DicepressError(
+            "A mob cannot join a team.", fix="Make one mob of them all, with the dice added up."
+        )
+    allowances = [member.setbacks for member in members if member.setbacks is not None]
+    return Side(
+        pool=checks.pool(sum((member.pool for member in members), Pool())),
+        personal=checks.pool(sum((member.personal for member in members), Pool())),
+        resources=sum(member.resources for member in members),
+        setbacks=sum(allowances) if len(allowances) == len(members) else None,
+        health=min(member.health for member in members),
+    )
+
+
+def hand_of(side: Side) -> Hand:
+    return Hand(
+        *(side.pool.sizes, side.personal.sizes, side.resources),
+        *(side.setbacks, side.health, side.minions),
+    )
+
+
+def side_of(hand: Hand) -> Side:
+    return Side(
+        *(Pool(hand.pool), Pool(hand.personal), hand.resources),
+        *(hand.allowance, hand.health, hand.minions),
+    )

@@ -1,0 +1,44 @@
+"""The choices that each style of play leaves open. Only best play ever has more than one."""
+
+from collections.abc import Sequence
+
+from dicepress.games.stakes import rules
+from dicepress.games.stakes.rules import Dice, Hand, Payment, Roll, Rules, Style
+
+STYLES: dict[Style, str] = {
+    "best": "best play",
+    "simple": "simple play",
+    "thumb": "the rule of thumb",
+}
+RULE_OF_THUMB = "THUMB"
+
+
+def additions(hand: Hand, target: int) -> Sequence[Dice]:
+    if hand.style == "best":
+        return rules.handfuls(hand.personal)
+    return [_thumb_addition(hand, target) if hand.style == "thumb" else ()]
+
+
+def _thumb_addition(hand: Hand, target: int) -> Dice:
+    return hand.personal if rules.reach(hand) > target else ()
+
+
+def keeps(game: Rules, hand: Hand, roll: Roll, target: int) -> list[Roll]:
+    if hand.style == "best":
+        return rules.keeps(game, roll, target)
+    highest = rules.highest_keep(roll, target)
+    return [highest] if highest else []
+
+
+def payments(hand: Hand, kept: int) -> list[Payment]:
+    legal = rules.payments(hand, kept)
+    return legal if hand.style == "best" else [way for way in legal if not way.cancelled]
+
+
+def may_give_in(hand: Hand) -> bool:
+    return hand.style == "best" and hand.give_in is not None
+
+
+def worth_of_giving_in(hand: Hand) -> float:
+    """A side that never gives in can do no worse than 0."""
+    return (hand.give_in or 0.0) if may_give_in(hand) else 0.0

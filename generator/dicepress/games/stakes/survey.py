@@ -1,0 +1,112 @@
+"""Which pairs of hands a question can reach, found and sized up before any is solved."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from dicepress.games.stakes import limits, offers, rules
+from dicepress.games.stakes.kernels import Ints
+from dicepress.games.stakes.offers import Keeping, Part
+from dicepress.games.stakes.roster import Roster, distinct, unpair
+from dicepress.games.stakes.rules import Dice, Hand
+
+# Costs in steps of weighing one offer for one pair.
+_LISTING_STEPS = 100
+_RAISE_STEPS = 2000
+_RAISES_AT_ONCE = 500_000
+
+
+class Group(NamedTuple):
+    """Pairs whose movers roll the same pool and consider the same offers."""
+
+    pool: Dice
+    keeping: Keeping
+    parts: list[Part]
+    pairs: Ints
+
+
+def groups(roster: Roster, pairs: Ints) -> list[Group]:
+    movers, others = unpair(pairs)
+    kinds: dict[tuple[Dice, Keeping], int] = {}
+
+    def kind(against_best: bool) -> Callable[[Hand], int]:
+        return lambda hand: kinds.setdefault(
+            (hand.pool, roster.keeping(hand, against_best)), len(kinds)
+        )
+
+    best = roster.each(others, lambda hand: hand.style == "best")
+    labels = np.where(best, roster.each(movers, kind(True)), roster.each(movers, kind(False)))
+    most = roster.each(movers, _most_kept)
+    found = []
+    for (pool, keeping), label in kinds.items():
+        members = np.flatnonzero(labels == label)
+        if len(members):
+            _check_pool(pool)
+            parts = offers.parts(pool, keeping, int(most[members].max()))
+            found.append(Group(pool, keeping, parts, pairs[members]))
+    return found
+
+
+def _most_kept(hand: Hand) -> int:
+    if hand.allowance is None:
+        return len(hand.pool)
+    return min(1 + hand.resources + hand.allowance + len(hand.personal), len(hand.pool))
+
+
+def _check_pool(pool: Dice) -> None:
+    """The sorted hands of each size are held in memory, at half the cost of a position a die."""
+    dice = sum(comb(count + size, count) * count for size, count in Counter(pool).items())
+    limits.POSITIONS.check(dice // 2, "This question", limits.SMALLER)
+    # Merging never spares more than this, and the parts of a vast pool are too many to list.
+    least = offers.hand_count(pool) // max(map(offers.hand_count, _by_size(pool)), default=1)
+    limits.WORK.check(least * _LISTING_STEPS // 1_000_000, "This question", limits.SMALLER)
+
+
+def _by_size(pool: Dice) -> list[Dice]:
+    return [(size,) * count for size, count in Counter(pool).items()]
+
+
+def batches(roster: Roster, pairs: Ints) -> Iterator[slice]:
+    """Runs of the pairs whose raises can be held in memory together."""
+    count = -(-roster.raise_count(pairs) // _RAISES_AT_ONCE)
+    stride = -(-len(pairs) // max(count, 1))
+    return (slice(first, first + stride) for first in range(0, len(pairs), stride))
+
+
+def survey(roster: Roster, roots: Ints, unsolved: Callable[[Ints], Ints]) -> list[list[Group]]:
+    """The unsolved pairs that can follow the roots, by stage, the last to be played first."""
+    stages = []
+    positions = steps = 0
+    listed: set[Part] = set()
+    waiting = unsolved(distinct(roots))
+    while len(waiting):
+        stage = roster.stages(waiting)
+        pairs = _with_additions(roster, waiting[stage == stage.max()], unsolved)
+        waiting = waiting[stage < stage.max()]
+        positions += int(roster.each(unpair(pairs)[0], rules.reach).sum()) + len(pairs)
+        limits.POSITIONS.check(positions, "This question", limits.SMALLER)
+        stages.append(groups(roster, pairs))
+        for group in stages[-1]:
+            for part in group.parts:
+                steps += part.steps * (len(group.pairs) + _LISTING_STEPS * (part not in listed))
+                listed.add(part)
+        limits.WORK.check(steps // 1_000_000, "This question", limits.SMALLER)
+        steps += roster.raise_count(pairs) * _RAISE_STEPS
+        limits.WORK.check(steps // 1_000_000, "This question", limits.SMALLER)
+        for batch in batches(roster, pairs):
+            following = np.r_[roster.raises(pairs[batch]).pairs, roster.losses(pairs[batch])[1]]
+            waiting = distinct(np.r_[waiting, unsolved(distinct(following))])
+            limits.POSITIONS.check(positions + 20 * len(waiting), "This question", limits.SMALLER)
+    return stages[::-1]
+
+
+def _with_additions(roster: Roster, pairs: Ints, unsolved: Callable[[Ints], Ints]) -> Ints:
+    new = pairs
+    while len(new):
+        reached = unsolved(distinct(roster.additions(new).pairs))
+        new = np.setdiff1d(reached, pairs, assume_unique=True)
+        pairs = np.r_[pairs, new]
+    return pairs
