@@ -20,6 +20,10 @@ def plotted(cell: Cell) -> float | None:
     return float(cell.value) if cell.value is not None and abs(cell.value) < _LARGEST else None
 
 
+def are_numbers(labels: Sequence[str]) -> bool:
+    return all(label.lstrip("−-+").replace(".", "").isdecimal() for label in labels)
+
+
 def values_of(table: Table) -> list[float]:
     return [each for row in table.rows for cell in row.cells if (each := plotted(cell)) is not None]
 

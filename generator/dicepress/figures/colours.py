@@ -91,6 +91,13 @@ def _hue_distance(colour: str, other: str) -> float:
     return math.dist(shares(colour), shares(other))
 
 
+def _heat(colour: str, paper: str, share: float) -> str:
+    """Past the accent itself the ramp runs on, so that few cells fall on mid-tones."""
+    if share <= 0.8:
+        return mix(colour, paper, 0.04 + 1.2 * share)
+    return mix(BLACK if paper == WHITE else WHITE, colour, share - 0.8)
+
+
 @lru_cache(maxsize=16)
 def palette(look: Look, *, dark: bool = False) -> dict[str, str]:
     """Each ink that figures use, by name. The site gives each a CSS variable, --ink-NAME."""
@@ -112,7 +119,7 @@ def palette(look: Look, *, dark: bool = False) -> dict[str, str]:
         inks[f"series-{index}"] = colour
         inks[f"bar-{index}"] = mix(colour, paper, strengths[index])
     for step in range(HEAT_STEPS):
-        heat = inks[f"heat-{step}"] = mix(own, paper, 0.04 + 0.96 * step / (HEAT_STEPS - 1))
+        heat = inks[f"heat-{step}"] = _heat(own, paper, step / (HEAT_STEPS - 1))
         inks[f"on-heat-{step}"] = max(BLACK, WHITE, key=lambda ink: contrast(ink, heat))
     return inks
 

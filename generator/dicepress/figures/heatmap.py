@@ -5,7 +5,7 @@ from dicepress.figures.colours import HEAT_STEPS
 from dicepress.figures.drawing import LEADING, SIZE, Drawing, Patch, rectangle
 from dicepress.figures.values import Cell, Chart, Table
 
-_TALLEST = 360
+_TALLEST = 300
 _SMALLEST_TYPE = 6.0
 
 
@@ -26,7 +26,7 @@ def draw_heatmap(drawing: Drawing, chart: Chart) -> None:
 
     drawing.paragraph(table.column_heading, "muted", bold=True, centre=(left + drawing.width) / 2)
     places = [left + width * (index + 0.5) for index in range(len(table.columns))]
-    numeric = all(name.lstrip("−-+").replace(".", "").isdecimal() for name in table.columns)
+    numeric = axes.are_numbers(table.columns)
     head = axes.edge(drawing, places, table.columns, numeric=numeric, above=True)
     corner_depth = len(corner) * SIZE * LEADING
     top = drawing.height + max(head.depth, corner_depth + 4) - 2

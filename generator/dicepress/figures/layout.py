@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dicepress.core.chance import Chance, Number
-from dicepress.core.display import Shown, is_number, show
+from dicepress.core.display import Shown, as_fraction, is_number, show
 from dicepress.figures.values import Cell, Table
 
 _NO_ANSWER = "–"
@@ -14,6 +14,12 @@ _MOST_DESCRIBED = 8
 def number_in(answer: Any) -> Number | None:
     """The unrounded number behind an answer, if there is one."""
     return answer.value if isinstance(answer, Shown) else answer if is_number(answer) else None
+
+
+def require_number(answer: Any) -> Any:
+    number = number_in(answer)
+    as_fraction(show(answer) if number is None else number)  # type: ignore[arg-type]
+    return answer
 
 
 def cells(answers: Sequence[Any], digits: int | None = None, shade: bool = False) -> list[Cell]:

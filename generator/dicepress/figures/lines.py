@@ -44,7 +44,11 @@ def draw_lines(drawing: Drawing, chart: Chart) -> None:
     several = len(table.columns) > 1
     heading = chart.value_heading or ("" if several else "".join(table.columns))
     drawing.paragraph(heading, "muted", bold=True)
-    names = [drawing.wrap(name, drawing.width * 0.26, bold=True) for name in table.columns]
+    # A bare "2" beside a line says nothing.
+    prefix = table.column_heading if axes.are_numbers(table.columns) else ""
+    names = [
+        drawing.wrap(f"{prefix} {name}", drawing.width * 0.26, bold=True) for name in table.columns
+    ]
     sizes = [_size(drawing, lines) for lines in names]
     top = drawing.height + 8
     depth = max(min(drawing.width * 0.46, 175), 135, sum(height for _, height in sizes))

@@ -1,0 +1,102 @@
+"""From a manuscript to a folder that MkDocs builds, and from there to the site's files."""
+
+import json
+import re
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path, PureWindowsPath
+
+from dicepress.book.manuscript import Manuscript
+from dicepress.core.errors import DicepressError
+from dicepress.publish.made import Download, Made
+from dicepress.publish.website.config import CONFIG, config_files, own_config
+from dicepress.publish.website.pages import Pages
+from dicepress.publish.website.runner import RefusedError, run_mkdocs
+from dicepress.publish.website.statics import OVERRIDES, generated_files, site_folder
+
+_DOCS = "pages/"
+# MkDocs would make a page of such a file, and obey its front matter.
+_MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+_STAND_IN = re.compile(rb'<template data-aside="([0-9]+)"></template>')
+_SEARCH_LANGUAGES = "assets/javascripts/lunr/"
+
+
+def stage(manuscript: Manuscript, downloads: Sequence[Download], folder: Path) -> None:
+    """Write mkdocs.yml, pages/ and overrides/, from which MkDocs or Zensical builds built/."""
+    _write(_sources(manuscript, downloads, _unsearched)[0], folder)
+
+
+def website(manuscript: Manuscript, downloads: Sequence[Download]) -> Made:
+    """The site's files, less the PDFs that `downloads` names."""
+    aside: list[bytes] = []
+
+    def set_aside(html: str) -> str:
+        # Markdown, MkDocs and the search would each parse every cell and every stroke of a chart.
+        aside.append(html.encode())
+        return f'<template data-aside="{len(aside) - 1}"></template>'
+
+    # A book's own hooks and plugins may want to see whole pages.
+    plain = own_config(manuscript) is not None
+    sources, statics = _sources(manuscript, downloads, _unsearched if plain else set_aside)
+    files = statics | _built(sources, manuscript)
+    for path in files.keys() - statics.keys():
+        if path.endswith(".html") and not plain:
+            files[path] = _STAND_IN.sub(lambda match: aside[int(match[1])], files[path])
+    unused = _unused(files, manuscript)
+    return Made({f"site/{path}": files[path] for path in sorted(files.keys() - unused)})
+
+
+def _unsearched(html: str) -> str:
+    return re.sub(r"<(svg|table)\b", r'<\1 data-search-exclude="true"', html)
+
+
+def _sources(
+    manuscript: Manuscript, downloads: Sequence[Download], set_aside: Callable[[str], str]
+) -> tuple[dict[str, bytes], dict[str, bytes]]:
+    """The files to stage, and those that the site holds unchanged."""
+    pages = Pages(manuscript, downloads, set_aside).write()
+    folder = site_folder(manuscript)
+    overrides = {path: folder.pop(path) for path in list(folder) if path.startswith(OVERRIDES)}
+    statics = generated_files(manuscript) | folder
+    docs = {path: data for path, data in statics.items() if not path.lower().endswith(_MARKDOWN)}
+    docs |= {path: text.encode() for path, text in pages.items()}
+    staged = {_DOCS + path: data for path, data in docs.items()}
+    return staged | overrides | config_files(manuscript, pages), statics
+
+
+def _write(files: Mapping[str, bytes], folder: Path) -> None:
+    for name, data in files.items():
+        if ".." in PureWindowsPath(name).parts:
+            raise DicepressError("This file's name leads out of the site.", file=name)
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+
+
+def _built(sources: Mapping[str, bytes], manuscript: Manuscript) -> dict[str, bytes]:
+    overridden = any(path.startswith(f"site/{OVERRIDES}") for path in manuscript.assets)
+    own_code = own_config(manuscript) or (f"site/{OVERRIDES}" if overridden else "")
+    with tempfile.TemporaryDirectory(prefix="dicepress-site-") as name:
+        folder = Path(name).resolve()
+        try:
+            _write(sources, folder)
+            return run_mkdocs(folder / CONFIG)
+        except Exception as error:
+            if not own_code and not isinstance(error, RefusedError | OSError):
+                raise
+            said = str(error).replace(str(folder), "site")
+            raise DicepressError(
+                f"The site could not be built: {said}",
+                file=own_code,
+                fix="Mend it, or delete it to use the standard one." if own_code else "",
+            ) from None
+
+
+def _unused(files: Mapping[str, bytes], manuscript: Manuscript) -> set[str]:
+    unused = {"sitemap.xml.gz"}  # It holds the date.
+    if not manuscript.settings.site_url:
+        unused |= {"sitemap.xml", "404.html"}  # Both need the site's whole address.
+    index = json.loads(files.get("search/search_index.json", "{}"))
+    if index.get("config", {}).get("lang") == ["en"]:
+        unused |= {path for path in files if path.startswith(_SEARCH_LANGUAGES)}
+    return {path for path in unused if f"site/{path}" not in manuscript.assets}

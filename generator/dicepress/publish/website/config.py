@@ -1,0 +1,100 @@
+"""mkdocs.yml: the product's settings with the book's title and chapters filled in.
+
+Material prints its settings as HTML, so every text from a book is escaped here.
+"""
+
+import re
+from collections.abc import Collection
+from html import escape
+from importlib.resources import files
+from typing import Any
+from urllib.parse import quote
+
+from dicepress.book.manuscript import Chapter, Manuscript
+from dicepress.core.errors import DicepressError
+from dicepress.core.resources import SITE
+from dicepress.core.text import decode
+from dicepress.publish.website.pages import DOWNLOADS, HOME, page_names
+
+CONFIG = "mkdocs.yml"
+OWN_CONFIGS = ("site/mkdocs.yml", "site/mkdocs.yaml")
+_STANDARD = "dicepress.yml"
+_THEME_LANGUAGES = {"no": "nb", "ku": "ku-iq", "fil": "tl", "zh-hk": "zh-hant"}
+
+
+def own_config(manuscript: Manuscript) -> str | None:
+    return next((path for path in OWN_CONFIGS if path in manuscript.assets), None)
+
+
+def config_files(manuscript: Manuscript, pages: Collection[str]) -> dict[str, bytes]:
+    import yaml
+
+    standard = yaml.safe_dump(_settings(manuscript, pages), allow_unicode=True, sort_keys=False)
+    if (own := own_config(manuscript)) is None:
+        return {CONFIG: standard.encode()}
+    laid_over = f"{decode(manuscript.assets[own], own)}\nINHERIT: {_STANDARD}\n"
+    return {CONFIG: laid_over.encode(), _STANDARD: standard.encode()}
+
+
+def _settings(manuscript: Manuscript, pages: Collection[str]) -> dict[str, Any]:
+    import yaml
+
+    book = manuscript.settings
+    settings: dict[str, Any] = yaml.safe_load((SITE / CONFIG).read_text(encoding="utf-8"))
+    texts = {
+        "site_name": book.title,
+        "site_description": book.description or book.subtitle,
+        "site_author": ", ".join(book.authors),
+        "copyright": book.copyright,
+    }
+    settings |= {key: escape(text) for key, text in texts.items() if text}
+    if book.site_url:
+        settings["site_url"] = _address(book.site_url)
+    settings["theme"]["language"] = theme_language(book.language)
+    for scheme in settings["theme"]["palette"]:
+        scheme["toggle"]["name"] = escape(book.word(scheme["toggle"]["name"]))
+    settings["extra"] |= {
+        "language": book.language,
+        "not_found": escape(book.word("not_found")),
+        "search_name": escape(book.word("search")),
+    }
+    settings["nav"] = _nav(manuscript, pages)
+    return settings
+
+
+def _nav(manuscript: Manuscript, pages: Collection[str]) -> list[dict[str, Any]]:
+    names, word = page_names(manuscript), manuscript.settings.word
+
+    def entry(part: Chapter) -> dict[str, Any]:
+        return {escape(part.page.title): f"{names[part.page.slug]}.md"}
+
+    nav = [{escape(word("home")): f"{HOME}.md"}, *map(entry, manuscript.chapters)]
+    if manuscript.sheets:
+        nav.append({escape(word("at_the_table")): list(map(entry, manuscript.sheets))})
+    if f"{DOWNLOADS}.md" in pages:
+        nav.append({escape(word("downloads")): f"{DOWNLOADS}.md"})
+    return nav
+
+
+def _address(url: str) -> str:
+    match = re.fullmatch(r"(https?://[\w.-]+(?::[0-9]+)?)(/[^?#]*)?", url.strip(), re.IGNORECASE)
+    if not match:
+        raise DicepressError(
+            f"'{url}' is not the address of a site.",
+            file="book.toml",
+            place="site_url",
+            fix='Write it in full: "https://example.org/my-game/".',
+        )
+    return f"{match[1]}{quote((match[2] or '').rstrip('/'), safe='/%')}/"
+
+
+def theme_language(language: str) -> str:
+    """The nearest language that Material has."""
+    folder = files("material") / "templates" / "partials" / "languages"
+    known = {(name := each.name.removesuffix(".html")).lower(): name for each in folder.iterdir()}
+    parts = language.lower().split("-")
+    for length in range(len(parts), 0, -1):
+        code = "-".join(parts[:length])
+        if (code := _THEME_LANGUAGES.get(code, code)) in known:
+            return known[code]
+    return "en"

@@ -1,0 +1,82 @@
+"""Finished HTML, written so that Python-Markdown hands it on untouched."""
+
+import re
+from collections.abc import Callable
+from html import escape
+from xml.etree.ElementTree import Element, fromstring
+
+Swap = Callable[[Element], str | None]
+"""Gives the HTML that stands in for an element, or None to keep it."""
+
+_VOID = frozenset({"area", "br", "col", "hr", "img", "input", "source", "track", "wbr"})
+_HEADING = re.compile("h[1-6]")
+_PLAIN_VALUE = re.compile(r"[\w .:;,%#-]+")
+_MARKDOWN_SIGNS = re.compile(r"""[\\`*_{}\[\]<>&"'#!|~\n]""")
+
+
+def parse(html: str) -> Element:
+    root = fromstring(f'<div xmlns:xlink="http://www.w3.org/1999/xlink">{html}</div>')
+    for element in root.iter():
+        element.tag = _local(element.tag)
+        element.attrib = {_local(name): value for name, value in element.items()}
+    return root
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
+
+
+def _block_text(text: str) -> str:
+    # Markdown would drop a line of spaces, even inside <pre>.
+    return re.sub(r" (?=\n)", "&#32;", escape(text, quote=False).replace('"', "&quot;"))
+
+
+def _heading_text(text: str) -> str:
+    return _MARKDOWN_SIGNS.sub(lambda sign: f"&#{ord(sign[0])};", text)
+
+
+def _outer(element: Element, swap: Swap, text: Callable[[str], str]) -> str:
+    if (swapped := swap(element)) is not None:
+        return swapped
+    attributes = "".join(f' {name}="{text(value)}"' for name, value in element.items())
+    start = f"<{element.tag}{attributes}>"
+    return (
+        start if element.tag in _VOID else f"{start}{_inner(element, swap, text)}</{element.tag}>"
+    )
+
+
+def _inner(element: Element, swap: Swap, text: Callable[[str], str]) -> str:
+    children = (_outer(child, swap, text) + text(child.tail or "") for child in element)
+    return text(element.text or "") + "".join(children)
+
+
+def raw_block(html: str) -> str:
+    """Markdown expands tabs and finds code fences before it looks for HTML."""
+    safe = re.sub(r"\t|(?<=\n)[`~]", lambda sign: f"&#{ord(sign[0])};", html)
+    return f'<div class="prose">{safe}</div>'
+
+
+def _heading(element: Element) -> str | None:
+    """A Markdown heading, which the page's contents need, unless Markdown cannot say it."""
+    if not _HEADING.fullmatch(element.tag) or not element.get("id"):
+        return None
+    if not all(map(_PLAIN_VALUE.fullmatch, element.attrib.values())):
+        return None
+    attributes = " ".join(f'{name}="{value}"' for name, value in element.items())
+    attributes = attributes.replace("_", r"\_")
+    # Nothing is swapped: the contents and the search show a heading's text, so a die stays "d6".
+    words = _inner(element, lambda _: None, _heading_text).strip() or "&#8203;"
+    return f"{'#' * int(element.tag[1])} {words} {{ {attributes} }}"
+
+
+def markdown(root: Element, swap: Swap) -> str:
+    """Markdown headings, with all that lies between them as raw blocks."""
+    blocks, run = [], _block_text(root.text or "")
+    for child in root:
+        if heading := _heading(child):
+            blocks += [raw_block(run)] * bool(run.strip()) + [heading]
+            run = ""
+        else:
+            run += _outer(child, swap, _block_text)
+        run += _block_text(child.tail or "")
+    return "\n\n".join(blocks + [raw_block(run)] * bool(run.strip())) + "\n"

@@ -1,0 +1,205 @@
+"""The site's pages as Markdown: the landing page, a page for each part, and the downloads."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import PurePosixPath
+from urllib.parse import quote
+from xml.etree.ElementTree import Element
+
+from markupsafe import Markup
+
+from dicepress.book.manuscript import Chapter, Manuscript
+from dicepress.core.errors import located
+from dicepress.figures.charts import chart_inline
+from dicepress.figures.dice_art import die_svg
+from dicepress.figures.tables import grid_html, numeric_columns
+from dicepress.figures.values import Chart, Figure, table_of
+from dicepress.publish.made import Download
+from dicepress.publish.templates import render
+from dicepress.publish.website.markup import markdown, parse, raw_block
+from dicepress.publish.website.widgets import widget_settings
+
+HOME, DOWNLOADS = "index", "downloads"
+_OWN_NAMES = (HOME, DOWNLOADS, "404", "readme")
+_MOST_SECTIONS = 4
+
+
+def csv_path(figure: Figure) -> str:
+    return f"downloads/tables/{figure.id}.csv"
+
+
+def cover_path(manuscript: Manuscript) -> str:
+    """Where the site keeps the cover image, if there is one."""
+    image = manuscript.settings.cover_image
+    return f"media/cover{PurePosixPath(image).suffix.lower()}" if image in manuscript.assets else ""
+
+
+def page_names(manuscript: Manuscript) -> dict[str, str]:
+    """Each part's file name, by slug. A chapter named Index must not replace the landing page."""
+    slugs = [part.page.slug for part in manuscript.parts]
+    names = {}
+    for slug in slugs:
+        name = slug
+        while name in _OWN_NAMES or (name != slug and name in slugs):
+            name += "-page"
+        names[slug] = name
+    return names
+
+
+@dataclass
+class Pages:
+    manuscript: Manuscript
+    downloads: Sequence[Download]
+    set_aside: Callable[[str], str] = str
+    """Is handed each bulky piece of HTML that search has no use for, and gives its stand-in."""
+    _tools: list[dict[str, str]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._names = page_names(self.manuscript)
+
+    def write(self) -> dict[str, str]:
+        """Markdown by file name."""
+        pages = {self._names[part.page.slug]: self._part(part) for part in self.manuscript.parts}
+        pages[HOME] = self._home()
+        if self.downloads or self.manuscript.figures:
+            pages[DOWNLOADS] = self._downloads()
+        return {f"{name}.md": text for name, text in pages.items()}
+
+    def _url(self, slug: str, anchor: str = "") -> str:
+        return f"{quote(self._names[slug])}.html" + (f"#{quote(anchor)}" if anchor else "")
+
+    def _layout(self, name: str, **values: object) -> str:
+        return render(f"site/{name}.html", self.manuscript, **values)
+
+    def _part(self, part: Chapter) -> str:
+        figures = {figure.id: figure for figure in part.figures}
+        placed: Counter[str] = Counter()
+
+        def swap(element: Element) -> str | None:
+            if (figure := figures.get(element.get("data-figure", ""))) is not None:
+                placed[figure.id] += 1
+                return self._figure(figure, anchored=placed[figure.id] == 1)
+            if name := element.get("data-widget"):
+                placed[f"tool {name}"] += 1
+                return self._widget(part, name, element, placed[f"tool {name}"])
+            return self._die(element)
+
+        root = parse(part.page.html)
+        self._adapt(root, part)
+        with located(file=part.page.file):
+            body = markdown(root, swap)
+        return _front_matter(title=escape(part.page.title)) + body
+
+    def _adapt(self, root: Element, part: Chapter) -> None:
+        for link in root.iter("a"):
+            slug = link.attrib.pop("data-page", "")
+            if slug in self._names and slug != part.page.slug:
+                link.set("href", self._url(slug) + link.get("href", ""))
+        for table in list(root.iter("table")):
+            # A wide table scrolls by itself, and a keyboard must be able to reach it.
+            inner = Element("table", {"class": "typed", **table.attrib})
+            inner.extend(table)
+            table.tag, table.attrib, table[:] = "div", {"class": "scroll"}, [inner]
+            for cell in (*inner.iter("td"), *inner.iter("th")):
+                cell.tail = " "  # Or search would run the cells together.
+
+    def _die(self, element: Element) -> str | None:
+        classes = element.get("class", "").split()
+        if element.tag != "span" or "die" not in classes or "data-sides" not in element.attrib:
+            return None
+        state = next((each for each in ("kept", "dropped") if f"die-{each}" in classes), "plain")
+        sides, face = element.attrib["data-sides"], "".join(element.itertext())
+        title = face if face == f"d{sides}" else f"d{sides}: {face}"
+        if state != "plain":
+            title += f", {self.manuscript.settings.word(state)}"
+        art = die_svg(sides, face, state, inline=True, title=title)
+        return f'<span class="die die-{state}">{self.set_aside(str(art))}</span>'
+
+    def _figure(self, figure: Figure, *, anchored: bool) -> str:
+        table = table_of(figure)
+        grid, art = str(grid_html(table)), ""
+        if isinstance(figure, Chart):
+            art = self.set_aside(str(chart_inline(figure, self.manuscript.look)))
+        if art or all(numeric_columns(table)):
+            grid = self.set_aside(grid)
+        else:
+            grid = grid.replace("</td>", "</td> ").replace("</th>", "</th> ")
+        return self._layout(
+            "figure",
+            id=figure.id if anchored else "",
+            title=table.title,
+            note=table.note,
+            table=Markup(grid),
+            chart=Markup(art),
+            csv=quote(csv_path(figure)),
+        )
+
+    def _widget(self, part: Chapter, name: str, element: Element, number: int) -> str:
+        settings = widget_settings(name, element.get("data-settings", ""))
+        suffix = f"-{number}" if number > 1 else ""
+        anchor = f"tool-{name}{suffix}"
+        title = settings["title"] or self.manuscript.settings.word(f"{name}_title")
+        if all(tool["name"] != name for tool in self._tools):
+            self._tools.append(
+                {"name": name, "title": title, "url": self._url(part.page.slug, anchor)}
+            )
+        sizes = {*settings.get("sizes", ())}
+        sizes.update(size for side in settings.get("sides", ()) for size in side["sizes"])
+        return self._layout(
+            name,
+            id=anchor,
+            title=title,
+            settings=settings,
+            json=json.dumps({**settings, "suffix": suffix}, separators=(",", ":")),
+            dice={size: die_svg(size, inline=True) for size in sorted(sizes)},
+        )
+
+    def _card(self, part: Chapter) -> dict[str, object]:
+        page = part.page
+        sections = [heading.text for heading in page.headings if heading.level == 2]
+        summary = page.front_matter.get("summary") or page.front_matter.get("description")
+        if not isinstance(summary, str):
+            more = ["…"] * (len(sections) > _MOST_SECTIONS)
+            summary = " · ".join(sections[:_MOST_SECTIONS] + more)
+        return {"title": page.title, "url": self._url(page.slug), "summary": summary}
+
+    def _pdfs(self) -> list[dict[str, str]]:
+        return [
+            {"title": each.title, "url": f"downloads/{quote(each.file)}"} for each in self.downloads
+        ]
+
+    def _home(self) -> str:
+        html = self._layout(
+            "home",
+            chapters=list(map(self._card, self.manuscript.chapters)),
+            sheets=list(map(self._card, self.manuscript.sheets)),
+            tools=self._tools,
+            pdfs=self._pdfs(),
+            cover=quote(cover_path(self.manuscript)),
+        )
+        return _front_matter(hide=["navigation", "toc"]) + raw_block(html) + "\n"
+
+    def _downloads(self) -> str:
+        groups, seen = [], set()
+        for part in self.manuscript.parts:
+            tables = []
+            for figure in part.figures:
+                if figure.id not in seen:
+                    seen.add(figure.id)
+                    tables.append(
+                        {"title": figure.title or figure.id, "url": quote(csv_path(figure))}
+                    )
+            if tables:
+                groups.append({"title": part.page.title, "tables": tables})
+        html = self._layout("downloads", pdfs=self._pdfs(), groups=groups)
+        title = escape(self.manuscript.settings.word("downloads"))
+        return _front_matter(title=title, hide=["toc"]) + raw_block(html) + "\n"
+
+
+def _front_matter(**values: object) -> str:
+    import yaml
+
+    return f"---\n{yaml.safe_dump(values, allow_unicode=True)}---\n\n"

@@ -1,0 +1,105 @@
+"""Running MkDocs in this process, strictly and quietly, and quickly the second time."""
+
+import contextlib
+import logging
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from types import CodeType
+from typing import Any, ClassVar
+
+from jinja2 import BytecodeCache, Environment, FileSystemLoader
+from jinja2.bccache import Bucket
+
+OUTPUT = "built"
+
+
+class RefusedError(Exception):
+    """MkDocs gave a warning or an error. The text is what it said."""
+
+
+class _Compiled(BytecodeCache):
+    """Compiling the theme takes longer than filling it in."""
+
+    _kept: ClassVar[dict[tuple[str, str], CodeType | None]] = {}
+
+    def get_cache_key(self, name: str, filename: str | None = None) -> str:
+        return name  # The folder differs each time, and the source is checked anyway.
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._kept.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._kept[bucket.key, bucket.checksum] = bucket.code
+
+
+class _ThemeFiles(FileSystemLoader):
+    def list_templates(self) -> list[str]:
+        """MkDocs lists the theme to find files to copy. Its thousands of icons are not among them."""
+        names = set()
+        for root in map(Path, self.searchpath):
+            for folder, inner, found in os.walk(root):
+                inner[:] = [name for name in inner if not name.startswith(".")]
+                place = Path(folder).relative_to(root)
+                names |= {(place / name).as_posix() for name in found if not name.endswith(".map")}
+        return sorted(names)
+
+
+class _Complaints(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.said: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.said.append(record.getMessage())
+
+
+@contextlib.contextmanager
+def _listening() -> Iterator[list[str]]:
+    log, complaints = logging.getLogger("mkdocs"), _Complaints()
+    before = log.level, log.propagate
+    log.setLevel(logging.WARNING)
+    log.propagate = False
+    log.addHandler(complaints)
+    try:
+        yield complaints.said
+    finally:
+        log.removeHandler(complaints)
+        log.setLevel(before[0])
+        log.propagate = before[1]
+
+
+def _quicken(theme: Any) -> None:
+    plain = theme.get_env
+
+    def get_env() -> Environment:
+        environment: Environment = plain()
+        environment.loader = _ThemeFiles(theme.dirs)
+        environment.bytecode_cache = _Compiled()
+        return environment
+
+    theme.get_env = get_env
+
+
+def run_mkdocs(config_file: Path) -> dict[str, bytes]:
+    """Build a staged site, and give its files by path."""
+    os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
+    from mkdocs.commands.build import build
+    from mkdocs.config import load_config
+    from mkdocs.exceptions import Abort, MkDocsException
+
+    output = config_file.parent / OUTPUT
+    with _listening() as said:
+        try:
+            # A book's own settings must not send the output, which is emptied first, elsewhere.
+            config = load_config(str(config_file), strict=True, site_dir=str(output))
+            _quicken(config.theme)
+            config.plugins.on_startup(command="build", dirty=False)
+            try:
+                build(config)
+            finally:
+                config.plugins.on_shutdown()
+        except (Abort, MkDocsException) as error:
+            raise RefusedError("\n".join(said or [str(error)])) from None
+    paths = sorted(path for path in output.rglob("*") if path.is_file())
+    return {path.relative_to(output).as_posix(): path.read_bytes() for path in paths}

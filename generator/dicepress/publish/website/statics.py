@@ -1,0 +1,74 @@
+"""The files that go into the site as they are: styles, scripts, fonts, images and CSV tables."""
+
+from collections.abc import Callable
+
+from dicepress.book.manuscript import Manuscript
+from dicepress.core.resources import SITE
+from dicepress.figures.colours import mix, palette
+from dicepress.figures.dice_art import die_svg
+from dicepress.figures.fonts import faces, family, licences
+from dicepress.figures.look import Look
+from dicepress.figures.tables import table_csv
+from dicepress.figures.values import table_of
+from dicepress.publish.pdf.inks import inks
+from dicepress.publish.pdf.solids import facets
+from dicepress.publish.pdf.typefaces import numeral
+from dicepress.publish.templates import render
+from dicepress.publish.website.config import OWN_CONFIGS
+from dicepress.publish.website.pages import cover_path, csv_path
+
+OVERRIDES = "overrides/"
+
+
+def site_folder(manuscript: Manuscript) -> dict[str, bytes]:
+    """The product's site/ folder with the book's laid over it, less the MkDocs settings."""
+    found = {
+        f"site/{path.relative_to(SITE).as_posix()}": path.read_bytes()
+        for path in sorted(SITE.rglob("*"))
+        if path.is_file()
+    }
+    return {
+        path.removeprefix("site/"): data
+        for path, data in {**found, **manuscript.assets}.items()
+        if path.startswith("site/") and path not in OWN_CONFIGS
+    }
+
+
+def generated_files(manuscript: Manuscript) -> dict[str, bytes]:
+    look = manuscript.look
+    fonts = {each.file: each.data for each in faces(look)} | licences(look)
+    made = {f"fonts/{name}": data for name, data in fonts.items()}
+    made["styles/look.css"] = _look_css(look, manuscript.settings.word).encode()
+    made["icon.svg"] = die_svg(20, 20, "kept", look, title=manuscript.settings.title).encode()
+    made[".nojekyll"] = b""  # Or GitHub Pages would run the site through Jekyll.
+    for part in manuscript.parts:
+        made.update(part.page.attachments)
+    made |= {csv_path(figure): table_csv(table_of(figure)) for figure in manuscript.figures}
+    if cover := cover_path(manuscript):
+        made[cover] = manuscript.assets[manuscript.settings.cover_image]
+    else:
+        drawing = {"facets": facets, "numeral": numeral, "mix": mix, "ink": inks(look)}
+        made["hero.svg"] = render("site/hero.svg", manuscript, **drawing).encode()
+    return made
+
+
+def _look_css(look: Look, word: Callable[[str], str]) -> str:
+    rules = [
+        f'@font-face {{ font-family: "{each.family}"; font-weight: {each.weight}; '
+        f"font-style: {'italic' if each.italic else 'normal'}; font-display: swap; "
+        f'src: url("../fonts/{each.file}"); }}'
+        for each in faces(look)
+    ]
+    rules.append(
+        f':root {{ --font-text: "{family(look, "text")}", Georgia, serif; '
+        f'--font-sans: "{family(look, "sans")}", system-ui, sans-serif; }}'
+    )
+    for kind in ("rule", "example", "advice", "note"):
+        label = "".join(f"\\{ord(letter):06x}" for letter in word(f"box_{kind}"))
+        rules.append(f'.box-{kind} {{ --box-label: "{label}"; }}')
+    for selector, dark in ((":root", False), ('[data-md-color-scheme="slate"]', True)):
+        colours = palette(look, dark=True) if dark else inks(look)
+        listed = "".join(f"  --ink-{ink}: {colour};\n" for ink, colour in colours.items())
+        # Paper is white whatever the screen shows.
+        rules.append(f"@media {'screen' if dark else 'all'} {{ {selector} {{\n{listed}}} }}")
+    return "\n".join(rules) + "\n"
