@@ -127,6 +127,9 @@ def _table(named: dict[str, Distribution], mode: str, up_to: int | None, *, whol
         labels[outcome] = max(
             labels.get(outcome, ""), text if mode == "exactly" else label(outcome)
         )
+    if mode != "exactly" and max(labels) - low < 2 * len(labels):
+        # A target that cannot be rolled, such as 6 on an exploding d6, can still be met.
+        labels = {n: label(n) for n in range(low, max(labels) + 1)}
     exactly = [{row.outcome: row.chance for row in rows} for rows in columns]
 
     def cells(outcome: Any) -> tuple[Cell, ...]:

@@ -22,6 +22,8 @@ _FIRST_DEPTH = 3
 _PRECISION = Fraction(1, 10**15)
 _NEGLIGIBLE = Fraction(1, 10**40)
 _BELOW_FLOATS = Fraction(1, 10**330)
+# The nearest float to 1 that does not print as 100%.
+_NOT_CERTAIN = 1 - 2e-13
 # Once a float is in hand, an exact answer is worth no more steps than this.
 _STEPS_FOR_EXACTNESS = 5e8
 
@@ -132,10 +134,11 @@ class Answers:
         found = Fraction(level.weight(event), level.tally.total)
         if event.is_settled_by(level.tally):
             return found
-        # The far tail of an endless roll is possible, however unlikely, and must not print as 0%.
-        low, high = level.tally.span
-        in_tail = event.high == high == math.inf or event.low == low == -math.inf
-        return max(float(found), sys.float_info.min) if in_tail else float(found)
+        # The far tail of an endless roll is possible, however unlikely: neither it nor the rest
+        # may come out as a certainty.
+        tails = [event.holds(end) for end in level.tally.span if is_endless(end)]
+        least = sys.float_info.min if any(tails) else 0.0
+        return min(max(float(found), least), 1.0 if all(tails) and found == 1 else _NOT_CERTAIN)
 
     @cached_property
     def moments(self) -> tuple[Fraction | float, Fraction | float]:

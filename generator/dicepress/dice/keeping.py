@@ -17,7 +17,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple, TypeAlias
 
 from dicepress.dice import spans
@@ -155,21 +155,24 @@ def _dice_above(
 ) -> dict[int, Any]:
     """C[j] for each j under `keep`, to `room` slots."""
     mask = packing.mask(room)
-    found = {0: packing.number(1)}
-    for high, low, count in zip(above, below, counts, strict=True):
+
+    def of_kind(high: Any, low: int, count: int) -> dict[int, Any]:
         high, power, terms = high & mask, packing.number(1), {}
         for j in range(min(count, keep - 1) + 1 if high else 1):
             if j:
-                power = packing.times(power, high) & mask
+                power = packing.times(power, high) & mask if j > 1 else high
             if low or j == count:
                 terms[j] = packing.times(power, math.comb(count, j) * low ** (count - j))
-        merged: dict[int, Any] = defaultdict(int)
-        for i, earlier in found.items():
-            for j, term in terms.items():
-                if i + j < keep:
-                    merged[i + j] += packing.times(earlier, term) & mask
-        found = merged
-    return found
+        return terms
+
+    def together(some: dict[int, Any], others: dict[int, Any]) -> dict[int, Any]:
+        terms: dict[int, Any] = defaultdict(int)
+        for (i, one), (j, other) in product(some.items(), others.items()):
+            if i + j < keep:
+                terms[i + j] += packing.times(one, other) & mask
+        return terms
+
+    return reduce(together, map(of_kind, above, below, counts))
 
 
 def _from_middle(faces: list[_Face], counts: list[int], ranks: range, packing: Packing) -> Any:

@@ -17,8 +17,8 @@ _WORTH_LOADING = 8e6
 
 def product_steps(size: float, other_size: float) -> float:
     """Multiplying two numbers of so many bytes."""
-    small, large = sorted((size, other_size))
-    return 1500 + large * min(40, 1 + 0.1 * math.sqrt(small))
+    small, large = (size, other_size) if size < other_size else (other_size, size)
+    return 2500 + large * (1 + 0.1 * math.sqrt(small) if small < 150_000 else 40)
 
 
 class Packing:

@@ -1,5 +1,6 @@
 """A distribution as the rows of a printed table."""
 
+import math
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -33,7 +34,9 @@ def label(outcome: Any) -> str:
 def rows(
     roll: "Distribution", lowest: Number | None, highest: Number | None, tail: Number | None
 ) -> list[Row]:
-    low, high = _ends(roll, tail)
+    low: Any
+    high: Any
+    low, high = _ends(roll, tail) if None in (lowest, highest) else (-math.inf, -math.inf)
     if lowest is not None:
         low = a_number(lowest)
         high = max(low, high)

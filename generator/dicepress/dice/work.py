@@ -34,14 +34,15 @@ def metered(spent: float = 0) -> Iterator[Meter]:
 
 def foresee(steps: float) -> None:
     """Refuse now if this much more work would be refused later."""
-    meter = _meter.get()
-    WORK.check((steps + (meter.spent if meter else 0)) / 1e6, "Counting this roll", _SMALLER)
+    spend(steps)
+    spend(-steps)
 
 
 def spend(steps: float) -> None:
-    foresee(steps)
-    if meter := _meter.get():
-        meter.spent += steps
+    meter = _meter.get() or Meter()
+    meter.spent += steps
+    if meter.spent > WORK.value * 1e6:
+        raise WORK.refusal("Counting this roll", _SMALLER)
 
 
 def make_room(outcomes: int, bits: int) -> None:
