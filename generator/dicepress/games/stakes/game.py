@@ -47,7 +47,7 @@ def legal_moves(game: Rules, turn: Turn) -> list[Move]:
     mover = turn.mover
     moves: list[Move] = []
     if turn.roll is None:
-        moves += [Add(dice) for dice in styles.additions(mover, turn.target)]
+        moves += [Add(dice) for dice in styles.additions(mover)]
         return [*moves, "give in"] if styles.may_give_in(mover) and not turn.opening else moves
     for kept in styles.keeps(game, mover, turn.roll, turn.target):
         moves += [Raise(kept, payment) for payment in styles.payments(mover, len(kept))]

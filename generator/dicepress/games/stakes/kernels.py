@@ -193,22 +193,17 @@ def choose_additions(
     values: Floats,
     choices: Ints,
 ) -> None:
-    """Each addition is the row that it leads to, and the target from which a fixed style makes it.
-
-    Under best play that target is -1, and the first addition that is as good as any is chosen.
-    """
+    """Each row's best value over the rows that adding leads to, and the first that is as good."""
     for i in range(len(bounds) - 1):
         start, reach = extents[first_row + i, 0], extents[first_row + i, 1]
-        for way in range(bounds[i], bounds[i + 1]):
-            row, fixed_from = additions[way, 0], additions[way, 1]
-            for target in range(max(fixed_from, 0), reach + 1):
-                value, at = rolled[extents[row, 0] + target], start + target
-                if fixed_from >= 0 or way == bounds[i]:
-                    values[at], choices[at] = value, row
-                elif value > values[at]:
-                    values[at] = value
-                    if value > rolled[extents[choices[at], 0] + target] + tie:
-                        choices[at] = row
+        for target in range(reach + 1):
+            best, chosen_value = BARRED, BARRED
+            for way in range(bounds[i], bounds[i + 1]):
+                value = rolled[extents[additions[way], 0] + target]
+                best = max(best, value)
+                if value > chosen_value + tie:
+                    chosen_value, choices[start + target] = value, additions[way]
+            values[start + target] = best
 
 
 @_compiled

@@ -95,10 +95,10 @@ class Roster:
             return Keeping.FEWEST
         return Keeping.HIGHEST if other_plays_best else Keeping.ANY
 
-    def additions(self, pairs: Ints) -> Options:
-        """Details: the target from which a fixed style makes this addition, or -1."""
-        bounds, table, others = _spread(pairs, self._additions_of)
-        return Options(bounds, pair(table[:, 0], others), table[:, 1])
+    def additions(self, pairs: Ints) -> tuple[Ints, Ints]:
+        """The bounds of each pair's additions, and the pairs that they lead to."""
+        bounds, added, others = _spread(pairs, self._additions_of)
+        return bounds, pair(added, others)
 
     def raises(self, pairs: Ints) -> Options:
         """Details: the handful kept, the setbacks taken and the resource points paid."""
@@ -106,9 +106,8 @@ class Roster:
         return Options(bounds, pair(self._suffer(others, table[:, 2]), table[:, 0]), table[:, 1:])
 
     def raise_count(self, pairs: Ints) -> int:
-        return int(
-            self.each(unpair(pairs)[0], lambda h: len(self._raises_of(self.number(h)))).sum()
-        )
+        movers, counts = np.unique(unpair(pairs)[0], return_counts=True)
+        return int(counts @ [len(self._raises_of(mover)) for mover in movers.tolist()])
 
     def losses(self, pairs: Ints) -> tuple[Ints, Ints]:
         """Which movers play on after losing this exchange, and the pairs that open the next."""
@@ -126,12 +125,7 @@ class Roster:
     def _additions_of(self, number: int) -> Ints:
         if number not in self._additions:
             hand = self.hands[number]
-            if hand.style == "best":
-                found = [(dice, -1) for dice in styles.additions(hand, 0)]
-            else:
-                made = [styles.additions(hand, x)[0] for x in range(rules.reach(hand) + 1)]
-                found = [(dice, x) for x, dice in enumerate(made) if not x or dice != made[x - 1]]
-            table = [(self.number(rules.add(hand, dice)), target) for dice, target in found]
+            table = [self.number(rules.add(hand, dice)) for dice in styles.additions(hand)]
             self._additions[number] = np.array(table, np.int32)
         return self._additions[number]
 

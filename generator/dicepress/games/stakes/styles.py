@@ -10,17 +10,17 @@ STYLES: dict[Style, str] = {
     "simple": "simple play",
     "thumb": "the rule of thumb",
 }
-RULE_OF_THUMB = "THUMB"
+# Holding personal dice back until the stakes are high, or to cancel setbacks, does much worse.
+RULE_OF_THUMB = (
+    "Add every personal die as soon as you have it, "
+    "and raise as high as you can with as few dice as you can."
+)
 
 
-def additions(hand: Hand, target: int) -> Sequence[Dice]:
+def additions(hand: Hand) -> Sequence[Dice]:
     if hand.style == "best":
         return rules.handfuls(hand.personal)
-    return [_thumb_addition(hand, target) if hand.style == "thumb" else ()]
-
-
-def _thumb_addition(hand: Hand, target: int) -> Dice:
-    return hand.personal if rules.reach(hand) > target else ()
+    return [hand.personal if hand.style == "thumb" else ()]
 
 
 def keeps(game: Rules, hand: Hand, roll: Roll, target: int) -> list[Roll]:

@@ -106,7 +106,7 @@ def survey(roster: Roster, roots: Ints, unsolved: Callable[[Ints], Ints]) -> lis
 def _with_additions(roster: Roster, pairs: Ints, unsolved: Callable[[Ints], Ints]) -> Ints:
     new = pairs
     while len(new):
-        reached = unsolved(distinct(roster.additions(new).pairs))
+        reached = unsolved(distinct(roster.additions(new)[1]))
         new = np.setdiff1d(reached, pairs, assume_unique=True)
         pairs = np.r_[pairs, new]
     return pairs

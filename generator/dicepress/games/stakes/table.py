@@ -195,8 +195,8 @@ class Table:
         self.rolled[start[0] : start[-1] + reach[-1] + 1] = values[within]
 
     def _add(self, row: int, pairs: Ints) -> None:
-        bounds, added, fixed_from = self.roster.additions(pairs)
-        additions = np.column_stack([self.rows(added), fixed_from])
+        bounds, added = self.roster.additions(pairs)
+        additions = self.rows(added)
         kernels.choose_additions(
             row, bounds, additions, self.extents, self.rolled, TIE, self.values, self.choices
         )
