@@ -4,20 +4,21 @@ import io
 import math
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from dicepress.book.manuscript import Manuscript
 from dicepress.book.settings import Edition
 from dicepress.core.errors import DicepressError
+from dicepress.prose.tree import plain_text
 from dicepress.publish.made import Made
 from dicepress.publish.pdf import index, wide
 from dicepress.publish.pdf.booklet import impose
 from dicepress.publish.pdf.geometry import Geometry, book_geometry
 from dicepress.publish.pdf.markup import Part
 from dicepress.publish.pdf.press import Press
-from dicepress.publish.pdf.shelf import address
-from dicepress.publish.pdf.tree import inner_html, text_of
+from dicepress.publish.pdf.tree import inner_html
 
 INDEX = "dicepress-index"
 # Fewer terms than this make no index. No more lines than this go on the cover, not on a page.
@@ -63,7 +64,7 @@ def _front(press: Press, page: Geometry, edition: Edition, has_index: bool) -> d
     contents: list[dict[str, Any]] = [
         {
             "id": part.heading.get("id"),
-            "title": text_of(part.heading),
+            "title": plain_text(part.heading),
             "number": number,
             "sections": [
                 {"id": heading.id, "title": heading.text}
@@ -94,12 +95,9 @@ def _cover_image(press: Press) -> str:
     path = press.manuscript.settings.cover_image
     if not path:
         return ""
-    # The setting may be spelt otherwise than the path at which the file was found.
-    assets = press.manuscript.assets
-    others = [each for each in assets if not each.startswith(("templates/", "site/"))]
-    found = path if path in assets else next(iter(others), "")
-    if found and (found.lower().endswith(".svg") or _is_picture(assets[found])):
-        return address(found)
+    data = press.manuscript.assets.get(path, b"")
+    if b"<svg" in data[:4096] or _is_picture(data):
+        return press.shelf.add(f"cover{PurePosixPath(path).suffix.lower()}", data)
     raise DicepressError(
         f"'{path}' is not a picture that can be printed.",
         file="book.toml",
@@ -137,7 +135,7 @@ def _letter_width(letter: str) -> float:
 def _numbered(press: Press) -> Iterator[tuple[int, Part]]:
     """Each chapter with its number, or 0 where the book has one chapter or its own numbers."""
     chapter = re.escape(press.manuscript.settings.word("chapter"))
-    own = any(re.match(rf"(?i)\d+\b|{chapter}\s", text_of(part.heading)) for part in press.parts)
+    own = any(re.match(rf"(?i)\d+\b|{chapter}\s", plain_text(part.heading)) for part in press.parts)
     for number, part in enumerate(press.parts, 1):
         yield 0 if own or len(press.parts) == 1 else number, part
 
@@ -154,7 +152,7 @@ def _chapter(part: Part, body: Element) -> dict[str, object]:
     return {
         "file": part.file,
         "id": part.heading.get("id"),
-        "title": text_of(part.heading),
+        "title": plain_text(part.heading),
         "running_head": part.heading.get("data-head", ""),
         "heading": inner_html(part.heading),
         "html": inner_html(body),

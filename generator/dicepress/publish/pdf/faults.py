@@ -12,6 +12,7 @@ from dicepress.publish.pdf.shelf import BASE
 from dicepress.publish.pdf.typefaces import Typeface, letters_in
 
 _GENERIC = frozenset({"serif", "sans-serif", "monospace", "cursive", "fantasy", "system-ui"})
+_INKLESS = frozenset({"Zs", "Zl", "Zp", "Cc", "Cf"})
 _SHARPEST_NEEDED = 300
 
 
@@ -107,15 +108,8 @@ def _leaves(box: Any, file: str) -> Iterator[tuple[Any, str]]:
 
 
 def _has_ink(letter: str) -> bool:
-    return (
-        unicodedata.category(letter)[0] != "Z"
-        and unicodedata.category(letter)
-        not in (
-            "Cc",
-            "Cf",
-        )
-        and not "\ufe00" <= letter <= "\ufe0f"
-    )
+    is_variation_selector = "\ufe00" <= letter <= "\ufe0f"
+    return unicodedata.category(letter) not in _INKLESS and not is_variation_selector
 
 
 def _is_outside(box: Any, page: Any) -> bool:
@@ -140,6 +134,8 @@ def _is_installed(family: str, style: Any, font_config: Any) -> bool:
     fonts = font_config.font_map
     context = ffi.gc(pango.pango_font_map_create_context(fonts), gobject.g_object_unref)
     font = pango.pango_font_map_load_font(fonts, context, get_font_description(style))
-    found = ffi.gc(pango.pango_font_describe(font), pango.pango_font_description_free)
+    found = ffi.gc(
+        pango.pango_font_describe_with_absolute_size(font), pango.pango_font_description_free
+    )
     name: bytes = ffi.string(pango.pango_font_description_get_family(found))
     return name.decode().casefold() == family.casefold()

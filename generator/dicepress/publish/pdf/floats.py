@@ -33,7 +33,7 @@ class _Break:
 
     @property
     def room(self) -> float:
-        flows = [box for box in self.page.descendants() if _has_class(box, "flow")]
+        flows = [box for box in self.page.descendants() if _has_class(box, "chapter")]
         blocks = [box for flow in flows for box in flow.children if box.is_in_normal_flow()]
         if not blocks:
             return 0
@@ -79,7 +79,7 @@ def _make_full_page(
 def _locate(box: Any, resume_at: Any) -> tuple[Any, int, bool]:
     while resume_at and len(resume_at) == 1:
         ((index, resume_at),) = resume_at.items()
-        if _has_class(box, "flow"):
+        if _has_class(box, "chapter"):
             return box, index, resume_at is not None
         if index >= len(box.children):
             break

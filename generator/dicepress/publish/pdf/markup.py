@@ -12,9 +12,10 @@ from dicepress.figures.dice_art import die_svg
 from dicepress.figures.look import Look
 from dicepress.figures.tables import table_html
 from dicepress.figures.values import Chart, Figure
+from dicepress.prose.tree import plain_text
 from dicepress.publish.pdf import wide
 from dicepress.publish.pdf.shelf import Shelf
-from dicepress.publish.pdf.tree import add_class, has_class, parents_in, parse, replace, text_of
+from dicepress.publish.pdf.tree import add_class, has_class, parents_in, parse, replace
 
 # A block larger than these may break across pages. Kept whole, it would leave too large a gap.
 _LONG_BOX_LETTERS = 520
@@ -103,7 +104,7 @@ def _draw_dice(tree: Element, manuscript: Manuscript, shelf: Shelf) -> None:
             state = next(
                 (s for s in ("kept", "dropped") if has_class(element, f"die-{s}")), "plain"
             )
-            shown = text_of(element)
+            shown = plain_text(element)
             face = None if shown == f"d{sides}" else shown
             alt = f"d{sides}" if face is None else f"d{sides}: {face}"
             if state != "plain":
@@ -113,16 +114,20 @@ def _draw_dice(tree: Element, manuscript: Manuscript, shelf: Shelf) -> None:
             replace(parent, element, Element("img", {"class": "die", "src": source, "alt": alt}))
 
 
+def _is_long(element: Element) -> bool:
+    if element.tag == "table":
+        return len(element.findall("*/tr")) > _LONG_TABLE_ROWS
+    return has_class(element, "box") and len(plain_text(element)) > _LONG_BOX_LETTERS
+
+
 def _mark_blocks(tree: Element) -> None:
     for element in tree.iter():
-        if has_class(element, "box") and len(text_of(element)) > _LONG_BOX_LETTERS:
+        if _is_long(element):
             add_class(element, "long")
-        elif element.tag == "table" and len(element.findall("*/tr")) > _LONG_TABLE_ROWS:
-            add_class(element, "long")
-        elif element.tag == "p" and text_of(element).endswith(":"):
+        elif element.tag == "p" and plain_text(element).endswith(":"):
             add_class(element, "lead-in")
         elif element.tag in ("h1", "h2"):
-            element.set("data-head", _running_head(text_of(element)))
+            element.set("data-head", _running_head(plain_text(element)))
         elif element.tag == "details":
             element.set("open", "")
 
@@ -177,7 +182,7 @@ def _cut_dead_links(tree: Element, anchors: set[str], slugs: set[str]) -> list[s
             continue
         elsewhere = link.get("data-page", "") not in ("", *slugs)
         if target.startswith("#") and not elsewhere:
-            broken.append(text_of(link))
+            broken.append(plain_text(link))
         link.tag = "span"
         link.attrib = {key: value for key, value in link.items() if key == "id"}
     return broken

@@ -72,11 +72,12 @@ class Press:
         return document
 
     def with_tables_fitted(self, lay_out: Callable[[], Any]) -> Any:
-        """Lay out again while a table is too wide. Each round takes it a step that is never undone."""
+        """Lay out again while a table is too wide. This ends, as each has only three steps."""
         while True:
             document = lay_out()
             found = wide.overflows([page._page_box for page in document.pages])
-            if not any([self._narrow(part.body, part.file, found) for part in self.parts]):  # noqa: C419
+            changed = [self._narrow(part.body, part.file, found) for part in self.parts]
+            if not any(changed):
                 return document
 
     def _narrow(self, body: Any, file: str, found: dict[str, wide.Overflow]) -> bool:

@@ -6,11 +6,12 @@ from xml.etree.ElementTree import Element
 from dicepress.book.manuscript import Chapter, Manuscript
 from dicepress.core.errors import DicepressError
 from dicepress.core.text import key_name
+from dicepress.prose.tree import plain_text
 from dicepress.publish.made import Made
 from dicepress.publish.pdf.geometry import sheet_geometry
 from dicepress.publish.pdf.markup import Part
 from dicepress.publish.pdf.press import Press
-from dicepress.publish.pdf.tree import has_class, inner_html, text_of
+from dicepress.publish.pdf.tree import has_class, inner_html
 
 _TYPE_SCALES = (1.0, 0.94, 0.88, 0.82)
 _MOST = {"sides": 100, "columns": 4}
@@ -31,7 +32,7 @@ def sheet(manuscript: Manuscript, chapter: Chapter, file: str, greyscale: bool =
                 "sheet.html",
                 page,
                 file=part.file,
-                title=text_of(part.heading),
+                title=plain_text(part.heading),
                 heading=inner_html(part.heading),
                 id=part.heading.get("id"),
                 columns=columns,
@@ -67,7 +68,7 @@ def _sides(part: Part) -> list[dict[str, object]]:
             runs[-1].text = block.tail
         else:
             runs[-1].append(block)
-    runs = [run for run in runs if len(run) or text_of(run)] or runs[:1]
+    runs = [run for run in runs if len(run) or plain_text(run)] or runs[:1]
     headed = len(runs) > 1 and all(len(run) and run[0].tag == "h2" for run in runs)
     sides: list[dict[str, object]] = []
     for run in runs:

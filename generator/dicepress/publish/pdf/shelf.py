@@ -24,7 +24,7 @@ class Shelf:
     def add(self, name: str, data: bytes | str) -> str:
         """Keep something drawn for this PDF, and give its address."""
         self._files[f"drawn/{name}"] = data.encode() if isinstance(data, str) else data
-        return address(f"drawn/{name}")
+        return BASE + quote(f"drawn/{name}")
 
     def read(self, url: str) -> tuple[bytes, str]:
         """The bytes and the media type at an address."""
@@ -59,10 +59,6 @@ class Shelf:
                 return URLFetcherResponse(url, data, {"Content-Type": kind})
 
         return Fetcher(allowed_protocols={"data"})
-
-
-def address(path: str) -> str:
-    return BASE + quote(path)
 
 
 def _in_grey(data: bytes) -> bytes:

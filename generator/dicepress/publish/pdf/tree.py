@@ -1,39 +1,28 @@
-"""A chapter's HTML as a tree that can be changed."""
+"""Changing a chapter's HTML as a tree."""
 
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Element, fromstring
 
 from markupsafe import Markup
+
+from dicepress.prose.tree import classes, printable, write
 
 
 def parse(html: str) -> Element:
     """An element that holds the fragment."""
-    import tinyhtml5
-
-    body: Element = tinyhtml5.parse(f"<body>{html}", namespace_html_elements=False).find("body")
-    # Written out as HTML, inline SVG needs no namespaces, and would not be known with prefixes.
-    for element in body.iter():
-        if isinstance(element.tag, str):
-            element.tag = element.tag.rpartition("}")[2]
-            element.attrib = {key.rpartition("}")[2]: value for key, value in element.items()}
-    return body
+    return fromstring(f"<body>{printable(html)}</body>")
 
 
 def inner_html(holder: Element) -> Markup:
-    inside = "".join(tostring(child, encoding="unicode", method="html") for child in holder)
-    return Markup.escape(holder.text or "") + Markup(inside)
+    return Markup(write(holder))
 
 
 def has_class(element: Element, name: str) -> bool:
-    return name in element.get("class", "").split()
+    return name in classes(element)
 
 
 def add_class(element: Element, name: str) -> None:
     if not has_class(element, name):
-        element.set("class", f"{element.get('class', '')} {name}".strip())
-
-
-def text_of(element: Element) -> str:
-    return " ".join("".join(element.itertext()).split())
+        element.set("class", " ".join([*classes(element), name]))
 
 
 def parents_in(root: Element) -> dict[Element, Element]:

@@ -3,7 +3,7 @@
 import io
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
+from importlib.metadata import distribution
 from pathlib import Path
 
 from dicepress.figures.fonts import faces
@@ -33,9 +33,8 @@ def typefaces(look: Look) -> list[Typeface]:
 
 
 def _dejavu(file: str) -> bytes:
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    return (Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / file).read_bytes()
+    path = distribution("matplotlib").locate_file(f"matplotlib/mpl-data/fonts/ttf/{file}")
+    return Path(str(path)).read_bytes()
 
 
 @cache

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
-from dicepress.publish.pdf.tree import add_class, has_class, parents_in, replace, text_of
+from dicepress.prose.tree import plain_text
+from dicepress.publish.pdf.tree import add_class, has_class, parents_in, replace
 
 KEY = "data-table"
 _SMALLEST_TYPE = 0.85
@@ -41,7 +42,7 @@ def may_be_wide(table: Element, ems: float) -> bool:
     widths: dict[int, float] = {}
     for cells in _grid(table):
         for cell, first, span in cells:
-            longest = max(map(len, text_of(cell).split()), default=0)
+            longest = max(map(len, plain_text(cell).split()), default=0)
             widths[first] = max(widths.get(first, 0), (0.55 * longest + 0.7) / span)
     return sum(widths.values()) > ems
 
@@ -148,4 +149,4 @@ def _span(cell: Element, name: str) -> int:
 
 def _name(table: Element) -> str:
     named = [*table.findall("caption"), *table.iter("th"), *table.iter("td")]
-    return table.get("data-title") or next(filter(None, map(text_of, named)), "")[:60]
+    return table.get("data-title") or next(filter(None, map(plain_text, named)), "")[:60]
