@@ -291,7 +291,12 @@ def test_a_long_preview_keeps_few_modules():
 @pytest.mark.parametrize(
     ("name", "rules", "question"),
     [
-        ("ideas", {"dice": "d4", "rolls": 1, "resources": 0}, "game.play(goal='total').value"),
+        pytest.param(
+            "ideas",
+            {"dice": "d4", "rolls": 1, "resources": 0},
+            "game.play(goal='total').value",
+            marks=pytest.mark.slow,
+        ),  # It compiles kernels.
         ("stakes", {}, "game.beat('4d6', 4)"),
         ("pig", {"target": 5}, "game.win()"),
     ],

@@ -1,6 +1,7 @@
 import gc
 import inspect
 import itertools
+from collections import namedtuple
 from fractions import Fraction
 
 import pytest
@@ -62,6 +63,21 @@ def test_an_exception_names_its_own_line(name):
     error = refusal(walk_with(**{name: method}))
     assert error.problem == "ZeroDivisionError: Fraction(1, 0)"
     assert (error.file, error.line) == (__file__, line)
+
+
+def test_named_tuples_of_two_kinds():
+    turn, over = namedtuple("Turn", "score"), namedtuple("Over", "score")
+
+    def game(score):
+        return walk_with(
+            start=lambda _: turn(1),
+            moves=lambda _, at: ["stop"] if type(at) is turn else [],
+            chances=lambda *_: [(over(score), 1)],
+            payoff=lambda _, at: at.score,
+        )
+
+    assert solve(game(2)).value_of(over(5)) == 5
+    assert "takes Over(score=1) and Turn(score=1) for the same" in refusal(game(1)).problem
 
 
 def test_a_start_must_be_unchangeable():

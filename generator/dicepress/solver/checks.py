@@ -99,6 +99,13 @@ class CheckedGame:
         for move in moves:
             self.chances(position, move)
 
+    def tell_apart(self, one: object, other: object) -> None:
+        """Named tuples of two kinds are equal if their parts are, and would merge unnoticed."""
+        if hasattr(one, "_fields") and hasattr(other, "_fields"):
+            problem = f"Python takes {brief(one)} and {brief(other)} for the same position."
+            fix = "Use one NamedTuple with a part that tells them apart, or frozen dataclasses."
+            raise mistake(self.rules.chances, problem, fix)
+
     def too_many_branches(self, position: Hashable, method: object = None) -> DicepressError:
         error = limits.BRANCHES.refusal("This position", "Merge outcomes that play alike.")
         file, line = source_of(method or self.rules.chances)

@@ -114,6 +114,10 @@ class _Explorer:
                                 possible = chance
                             number = numbers[after] = len(positions)
                             positions.append(after)
+                        elif type(after) is not tuple and type(after) is not type(
+                            positions[number]
+                        ):
+                            self.game.tell_apart(after, positions[number])
                         targets.append(number)
                         chances.append(chance)
                     ends.append(len(targets))

@@ -155,12 +155,12 @@ class Solution(Generic[Position, Move]):
         self._assume()
         start: Any = self._main.positions[0]
         position, names = _frozen(given), getattr(start, "_fields", None)
-        if names and isinstance(start, tuple):
+        if names and isinstance(start, tuple) and type(given) in (list, tuple, dict):
             # A chapter can write a named tuple only as a plain one, or as a dict.
             if isinstance(given, dict) and set(given) <= set(names):
                 position = _frozen([given.get(name, getattr(start, name)) for name in names])
-            fits = isinstance(position, tuple) and len(position) == len(names)
-            position = tuple.__new__(type(start), position) if fits else []
+            if isinstance(position, tuple) and len(position) == len(names):
+                position = tuple.__new__(type(start), position)
         try:
             number = self._main.numbers.get(position)
         except TypeError:
