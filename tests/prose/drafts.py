@@ -54,8 +54,9 @@ def answered(text, **names):
     return ENVIRONMENT.from_string(prepare(text, FILE).template).render(names)
 
 
-def read(text, file=FILE, files=None, **names):
-    return read_page(answered(text, **names), file, prepare(text, file).front_matter, Folder(files))
+def read(text, file=FILE, files=None, language="en", **names):
+    front_matter = prepare(text, file).front_matter
+    return read_page(answered(text, **names), file, front_matter, Folder(files), language)
 
 
 def page(text, **options):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NoReturn, Self, TypeAlias
 
@@ -11,6 +12,7 @@ from dicepress.core.errors import DicepressError
 Cell: TypeAlias = str | bool | int | Fraction
 
 _NUMBER = re.compile(r"([-+−–]?)((?:[0-9][0-9.,'’ \u00a0\u202f]{0,38})?[.,]?[0-9])\s?(%?)")
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．＋－％", "0123456789.+-%")
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
 _MANGLED = re.compile(rf"\d\d?(?:-|\. ){_MONTH}|{_MONTH}-\d\d", re.IGNORECASE)
 _FULL_DATE = re.compile(r"\d\d?[./]\d\d?[./]\d{4}|\d{4}-\d\d-\d\d")
@@ -93,6 +95,12 @@ class _Typed:
     def __reduce__(self) -> tuple[Any, ...]:
         return _number_typed, (self.typed, Fraction(self))  # type: ignore[arg-type,call-overload]
 
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
+
 
 class TypedWhole(_Typed, int):
     pass
@@ -158,7 +166,9 @@ class Column:
             )
         if text.lower() in ("true", "false"):
             return text.lower() == "true"
-        found = _NUMBER.fullmatch(text)
+        if re.fullmatch(r"-?[0-9](?:[.,][0-9]{1,15})?[Ee][-+][0-2][0-9]", text):
+            text = Figure(f"{Decimal(text.replace(',', '.')):f}")
+        found = _NUMBER.fullmatch(text.translate(_FULL_WIDTH))
         if not found or (self.has_lists and "," in text) or not (readings := _readings(found[2])):
             return Text.at(text, origin)
         if len(set(readings.values())) > 1:

@@ -44,10 +44,11 @@ def read_rows(text: str) -> tuple[dict[int, list[str]], str]:
 def _fit(text: str, separator: str) -> tuple[bool, int, int]:
     """How well a separator parts the text: at all, in how many like rows, and into how many."""
     reader = csv.reader(io.StringIO(text[:100_000]), delimiter=separator, skipinitialspace=True)
-    widths = [len(row) for row in islice(reader, _SAMPLE_ROWS) if len(row) > 1]
-    if not widths:
+    widths = [len(row) for row in islice(reader, _SAMPLE_ROWS) if row]
+    usual = Counter(width for width in widths if width > 1).most_common(1)
+    width, count = usual[0] if usual else (0, 0)
+    if count < min(2, len(widths) or 1):
         return False, 0, 0
-    width, count = Counter(widths).most_common(1)[0]
     # Commas also occur in numbers and sentences, so they lose a tie.
     return True, count, width if separator != "," else 0
 

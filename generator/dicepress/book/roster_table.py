@@ -28,6 +28,8 @@ def find_table(sheet: dict[int, list[str]]) -> Table:
     header = [" ".join(cell.split()) for cell in rows[top]]
     # A long sheet may repeat its header.
     body = {number: row for number, row in rows.items() if number > top and row != rows[top]}
+    if _is_units(body.get(top + 1, ["none"])):
+        del body[top + 1]
     first = next(index for index, heading in enumerate(header) if heading)
     if first and (
         corner := [cell for row in body.values() for cell in row[first - 1 : first] if cell]
@@ -50,7 +52,13 @@ def _filled(row: list[str]) -> int:
 
 
 def _is_comment(row: list[str]) -> bool:
-    return row[0].startswith("# ") and _filled(row) == 1
+    """A remark, or what is left of a Markdown table's fence and rule."""
+    is_rule = all(re.fullmatch(r":?-{3,}:?|", cell) for cell in row)
+    return is_rule or (row[0].startswith(("# ", "```")) and _filled(row) == 1)
+
+
+def _is_units(row: list[str]) -> bool:
+    return all(re.fullmatch(r"-?|\([^\d]+\)|\[[^\d]+\]", cell) for cell in row)
 
 
 def _is_value(cell: str) -> bool:
@@ -61,7 +69,9 @@ def _header_row(rows: dict[int, list[str]]) -> int:
     """The first row that is not a title: a title is narrower than the table beneath it."""
     numbers = list(rows)[:_MOST_TITLE_ROWS]
     wide = [number for number in numbers if _filled(rows[number]) > 1]
-    if not wide:
+    narrow_below = sum(number > wide[0] for number in numbers) - len(wide[1:]) if wide else 0
+    # A wide row among narrow ones is a stray comma in a single column, not a header.
+    if not wide or (wide[0] != numbers[0] and narrow_below >= len(wide[1:])):
         # In a single column only an empty row can tell a title from the header.
         is_titled = numbers[0] + 1 not in rows and len(numbers) > 2 and numbers[1] + 1 in rows
         return numbers[is_titled]

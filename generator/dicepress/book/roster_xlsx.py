@@ -62,8 +62,8 @@ def _rows(values: Any, formulas: Any) -> Rows:
     formulas.reset_dimensions()
     rows, size = {}, 0.0
     for number, (stored, typed) in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
-        # Formatting alone leaves many empty rows and cells, which cost little.
-        size += (len(stored) + 1) / 10
+        # Formatting alone leaves many empty cells, which cost little.
+        size += 1 + len(stored) / 10
         ROSTER_CELLS.check(size, "This roster", _TRIM)
         if any(cell.value is not None for cell in typed):
             rows[number] = [_text(*cells) for cells in zip(stored, typed, strict=True)]

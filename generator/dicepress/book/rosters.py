@@ -1,5 +1,6 @@
 """A spreadsheet of characters, monsters or gear, as chapters see it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from dicepress.book import roster_csv, roster_xlsx
@@ -9,6 +10,7 @@ from dicepress.core.errors import DicepressError, located, raise_all, suggest
 from dicepress.core.text import decode, key_name, slug
 
 _MOST_ERRORS = 20
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|totale|sum|summe|suma|gesamt):?", re.IGNORECASE)
 
 
 class Row:
@@ -98,7 +100,7 @@ class Roster:
             )
         if len(rows) > 1:
             raise DicepressError(
-                f"{file} has '{name[:60]}' in both row {rows[0]._number} and row {rows[1]._number}.",
+                f"{file} has '{name[:60]}' in rows {rows[0]._number} and {rows[1]._number}.",
                 fix="Give each a name of its own.",
             )
         return rows[0]
@@ -163,4 +165,17 @@ def _read_rows(table: Table, headings: _Headings, separator: str) -> list[Row]:
                 errors.append(error)
         rows.append(Row(str(texts[0]), cells, headings, number))
     raise_all(errors[:_MOST_ERRORS])
-    return rows
+    return rows[:-1] if len(rows) > 1 and _is_total(rows[-1], rows[:-1]) else rows
+
+
+def _is_total(last: Row, others: list[Row]) -> bool:
+    """A row that sums the others is no entry. 'Total' cover, with figures of its own, is one."""
+    if not _TOTAL.fullmatch(str(last)):
+        return False
+    columns = zip(last, zip(*others, strict=True), strict=True)
+    return any(
+        not isinstance(total, str)
+        and total != 0
+        and total == sum(cell for cell in cells if not isinstance(cell, str))
+        for total, cells in columns
+    )

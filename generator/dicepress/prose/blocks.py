@@ -3,7 +3,7 @@
 import re
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, table
+from markdown_it.rules_block import StateBlock, paragraph, table
 from markdown_it.rules_block.table import escapedSplit
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
@@ -18,7 +18,8 @@ _CALLOUTS = {
     **dict.fromkeys(("quote", "cite"), "example"),
     **{kind: kind for kind in BOX_KINDS},
 }
-_MARK = re.compile(rf"{ALONE}(<[^<>]*>(?:</d(?:iv|l)>)?)")
+_MARK = re.compile(rf"{ALONE}(<[^<>]*>(?:</d(?:iv|l)>)?)[ \t]*")
+_ITEM = re.compile(r"(?:[-+*]|\d{1,9}[.)]) ")
 _CALLOUT = re.compile(r"\\?\[!([\w-]+)(?:\|[^\]\n]*)?\\?\][+-]?[ \t]*(.*)\n?")
 _ANCHOR = re.compile(r"(?<!\\)\{:? ?#([\w:.-]+)(?:[ \t][^{}]*)?\}$")
 _BLOCK_ID = re.compile(r"(?:^|\s)\^([A-Za-z0-9-]{4,})$")
@@ -28,6 +29,7 @@ _DATA = re.compile(r"(?<=[(<\"'])data:[\w/+.;=-]{0,80},[^\s)>\"']+")
 
 def add_block_rules(markdown: MarkdownIt) -> None:
     interrupts = ["paragraph", "reference", "blockquote", "list"]
+    markdown.block.ruler.before("table", "nest", _nest_under_numbers)
     markdown.block.ruler.before("table", "mark", _mark, {"alt": interrupts})
     markdown.block.ruler.before("table", "drawing", _drawing)
     markdown.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
@@ -39,18 +41,39 @@ def _line(state: StateBlock, line: int) -> str:
 
 
 def _mark(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    if not state.src.startswith(ALONE, state.bMarks[line] + state.tShift[line]):
-        return False
-    text = _line(state, line)
-    if not (mark := _MARK.match(text)):
-        return False
-    if not silent:
+    at, line_end = state.bMarks[line] + state.tShift[line], state.eMarks[line]
+    if not (mark := _MARK.match(state.src, at, line_end)) or silent:
+        return bool(mark)
+    while mark:
         state.push("html_block", "", 0).content = mark[1] + "\n"
-        if rest := text[mark.end() :].strip():
-            inline = state.push("inline", "", 0)
-            inline.content, inline.children = rest, []
-        state.line = line + 1
+        at = mark.end()
+        mark = _MARK.match(state.src, at, line_end)
+    state.line = line + 1
+    if at < line_end:
+        state.bMarks[line], state.tShift[line] = at, 0
+        paragraph(state, line, end, False)
     return True
+
+
+def _nest_under_numbers(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Once, before any block is read: let two spaces nest a list under `1.`, which needs three."""
+    if state.env.get("nested"):
+        return False
+    state.env["nested"] = True
+    # For each open item: its indentation as written, and the least that its content needs.
+    items: list[tuple[int, int]] = []
+    for each in range(line, end):
+        if state.isEmpty(each):
+            continue
+        written = state.sCount[each]
+        while items and written < items[-1][0] + 2:
+            items.pop()
+        marker = _ITEM.match(state.src, state.bMarks[each] + state.tShift[each])
+        if marker and items:
+            state.sCount[each] = max(written, items[-1][1])
+        if marker:
+            items.append((written, state.sCount[each] + len(marker[0])))
+    return False
 
 
 def _drawing(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -119,6 +142,13 @@ def _amend_blocks(state: StateCore) -> None:
 
 
 def _check_length(text: str) -> None:
+    """The time that a paragraph takes grows with its length and with its open brackets."""
+    if text.count("[") > DEEPEST:
+        depth = 0
+        for bracket in re.findall(r"\\.|[\[\]]", text):
+            depth = max(0, depth + (bracket == "[") - (bracket == "]"))
+            if depth > DEEPEST:
+                raise tree.too_deep()
     if len(text) > PARAGRAPH_SIZE.value:
         PARAGRAPH_SIZE.check(
             len(_DATA.sub("", text)),

@@ -8,11 +8,12 @@ _BOXES = {"note": "note", "descriptive": "example", "monster": "rule"}
 _GROUPS = {
     *("wide", "classTable", "spellList", "runeTable", "quote", "attribution", "artist"),
     *("banner", "logo", "credits", "license", "homebreweryCredits", "center", "pen", "frame"),
+    *("imageMaskEdge", "imageMaskCorner", "imageMaskCenter"),
 }
 # Page furniture. The book's own design supplies it.
 _FURNITURE = {
-    *("footnote", "pageNumber", "toc", "index", "watermark", "watercolor", "imageMaskEdge"),
-    *("imageMaskCorner", "imageMaskCenter", "frontCover", "insideCover", "partCover"),
+    *("footnote", "pageNumber", "toc", "index", "watermark", "watercolor"),
+    *("frontCover", "insideCover", "partCover"),
     *("backCover", "skipCounting", "resetCounting"),
 }
 _OPENER = re.compile(
@@ -21,6 +22,7 @@ _OPENER = re.compile(
 _STYLES = re.compile(r"color|background|font|text|margin|padding|width|height|position|column")
 
 BREAK = r"\\(?:page|column)(?:break)?(?:[ ]?\{[^{}\n]*\})?"
+SIGN = re.compile(r"^\\page|^\{\{(?:note|monster|descriptive|wide)(?:,|[ \t]*$)", re.MULTILINE)
 METADATA = re.compile(r"```metadata\n(?:.*\n)*?```\n+(?:```css\n(?:.*\n)*?```\n)?")
 
 

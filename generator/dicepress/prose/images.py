@@ -70,6 +70,7 @@ def _drawing(data: bytes) -> Image | None:
         for element in root.iter():
             element.tag = element.tag.removeprefix(f"{{{_SVG}}}")
         root.set("xmlns", _SVG)
+        ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
         # Written afresh, it also loses any stylesheet named outside its root element.
         return Image(ElementTree.tostring(root, encoding="utf-8"), ".svg", was_cut)
     except (ElementTree.ParseError, ValueError, LookupError, RecursionError):

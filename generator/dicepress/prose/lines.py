@@ -25,11 +25,13 @@ class Piece(NamedTuple):
 
 
 _PLAIN = (Kind.TEXT, Kind.BREAK_AFTER)
+_ROW = re.compile(r"[ \t>]*+(?:\||[-+*] )")
+_TRIM, _END_TRIM = (Piece(Kind.STATEMENT, f"{{% {tag} %}}") for tag in ("filter trim", "endfilter"))
 _CLAIM = re.compile(r"\{\{\s*claim\(")
 
 
 def join_pieces(pieces: Iterable[Piece]) -> str:
-    joined, previous = [], ""
+    joined, previous = [], [Piece(Kind.TEXT, "")]
     for line, ended in _lines(pieces):
         if _prints_nothing(line):
             tags = line[1:-1] if _is_definition(line) else line[1::2]
@@ -37,8 +39,12 @@ def join_pieces(pieces: Iterable[Piece]) -> str:
             ending = "\n" if tags[-1].text[-3:-2] == "-" else "{#+\n+#}"
             joined.append(_write(tags) + ending * ended)
             continue
-        _keep_from_list(line, previous)
-        previous = line[-1].text if line else ""
+        if len(line) == 3 and _word(line[1]) == "include" and _ROW.match(previous[0].text):
+            # The included file's own last line break would end the table or loosen the list.
+            line[1:2] = [_TRIM, line[1], _END_TRIM]
+        else:
+            _keep_from_list(line, previous[-1].text)
+            previous = line
         ending = "  " * any(piece.kind is Kind.BREAK_AFTER for piece in line) + "\n" * ended
         if _is_conditional(line):
             # The line break goes inside, or a row that is left out would leave a blank line.

@@ -104,11 +104,11 @@ class _Book:
         name, _, fragment = address.partition("#")
         figure = self.first_figures.get(unquote(fragment))
         place = self.targets.find(address, here)
-        if figure and (name or figure.id not in self.anchors[here]):
+        if figure:
             page = self.targets.find_page(unquote(name), here) if name else here
             if page == here >= self.chapters and figure.id in self.figures[here]:
                 return Place(here, figure.id)
-            if not name or (page is not None and not place):
+            if not name or (page is not None and (figure.id in self.figures[page] or not place)):
                 return figure
         return place
 

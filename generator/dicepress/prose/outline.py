@@ -76,7 +76,10 @@ def set_anchors(root: Element, warn: Callable[[str], None]) -> None:
     """Give each heading and term an id, and make all ids differ. The writer's own come first."""
     names = Names()
     for element in root.iter():
-        if wanted := re.sub(r"\s+", "-", tree.printable(element.attrib.pop("id", "")).strip()):
+        wanted = re.sub(r"\s+", "-", tree.printable(element.get("id", "")).strip())
+        if not wanted:
+            element.attrib.pop("id", None)
+        else:
             element.set("id", names.claim(wanted))
             if element.get("id") != wanted and element.tag in tree.HEADINGS:
                 warn(f"Two places have the anchor {{#{wanted}}}. Links lead to the first.")

@@ -59,7 +59,7 @@ class _Scanner:
         self.at = start
         self.pieces: list[Piece] = []
         self.blocks: list[tuple[homebrewery.Block, int]] = []
-        self.is_brew = bool(re.search(r"^\\page|^\{\{(?:note|monster|descr|wide)", text, re.M))
+        self.is_brew = bool(homebrewery.SIGN.search(text))
 
     def scan(self) -> list[Piece]:
         while found := _NEXT.search(self.text, self.at):
@@ -208,7 +208,7 @@ class _Scanner:
                 break
             if tag := self._tag("}}", mixed=mixed):
                 problems.append(syntax_problem(tag[0]))
-                if not problems[-1] and not (block and self.is_brew_text(block)):
+                if not problems[-1]:
                     return self.put(Kind.QUESTION, *tag)
         if block:
             return self._open(block)
@@ -221,10 +221,6 @@ class _Scanner:
             f"'{self.rest_of_line(self.at)[:60]}' cannot be read as a question: {problems[0]}.",
             fix=f"Mend the question. {_LITERALLY}",
         )
-
-    def is_brew_text(self, block: homebrewery.Block) -> bool:
-        """Jinja would read `{{footnote | Part}}` too, but in a brew it is page furniture."""
-        return block.is_furniture and self.is_brew and self.text[block.end] != "}"
 
     def _open(self, block: homebrewery.Block) -> None:
         alone = not self.margin().strip(" \t>") and not self.rest_of_line(block.end).strip()

@@ -10,6 +10,7 @@ _BLOCKS = {
     *("address", "article", "aside", "blockquote", "center", "details", "div", "dl", "fieldset"),
     *("figure", "footer", "header", "hr", "nav", "ol", "p", "pre", "section", "table", "ul"),
 }
+_PHRASES = {"a", "code", "dfn", "em", "mark", "s", "strong"}
 _VERBATIM = {"pre", "textarea", "svg", "option"}
 
 
@@ -66,15 +67,26 @@ def _wrap_loose_text(parent: Element) -> None:
         if child is not None and child.tag not in _BLOCKS:
             loose.append(child)
             continue
-        if (loose.text or "").strip() or any((each.tail or "").strip() for each in loose):
+        if _is_prose(loose):
             children.append(loose)
         else:
+            if children:
+                children[-1].tail = loose.text or "\n"
+            else:
+                parent.text = loose.text
             children += loose
         if child is not None:
             children.append(child)
             loose = Element("p")
             loose.text, child.tail = child.tail, "\n"
     parent[:] = children
+
+
+def _is_prose(run: Element) -> bool:
+    if any(each.tag in _BLOCKS for each in run.iterfind(".//*")):
+        return False
+    words = (run.text or "") + "".join(each.tail or "" for each in run)
+    return bool(words.strip()) or any(each.tag in _PHRASES for each in run)
 
 
 def _title_box(box: Element) -> None:

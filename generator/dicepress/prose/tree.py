@@ -18,8 +18,8 @@ _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def too_deep() -> TooLargeError:
     return TooLargeError(
-        f"Lists, quotes or HTML tags are nested more than {DEEPEST} deep.",
-        fix="Look for a tag that is opened many times and never closed.",
+        f"Lists, quotes, brackets or HTML tags are nested more than {DEEPEST} deep.",
+        fix="Look for one that is opened many times and never closed.",
     )
 
 
