@@ -68,7 +68,7 @@ def find_book(folder: Path | None) -> Path:
         raise DicepressError(
             "There is no book.toml in this folder." if folder.is_dir() else "No such folder.",
             file=str(folder),
-            fix='A book\'s folder holds a book.toml with title = "…". `dicepress new DIR` makes one.',
+            fix='A book needs a book.toml with title = "…". `dicepress new DIR` makes one.',
         )
     return folder
 

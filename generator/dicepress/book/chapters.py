@@ -34,7 +34,7 @@ def write_manuscript(book: Book) -> Manuscript:
         tuple(parts[: len(files)]),
         sheets[0] if quick else None,
         tuple(sheets[len(quick) :]),
-        _look(book),
+        look_of(book),
         _assets(book),
     )
 
@@ -131,7 +131,7 @@ def _with_own_ids(part: Chapter, taken: dict[str, Figure]) -> Chapter:
     return replace(part, page=page, figures=tuple(renamed.values()))
 
 
-def _look(book: Book) -> Look:
+def look_of(book: Book) -> Look:
     def fonts(role: str, names: Sequence[str]) -> tuple[bytes, ...]:
         with _at_setting(book, "fonts", role):
             return tuple(data for name in names for data in _font_files(book.folder, name))

@@ -7,7 +7,7 @@ from dicepress.book.manuscript import Check, Manuscript
 from dicepress.book.questions import Questions
 from dicepress.book.toml_file import read_toml
 from dicepress.core.chance import Chance, Number
-from dicepress.core.display import as_fraction, number, percent, show, typed_number
+from dicepress.core.display import as_fraction, close_up, show, typed_number
 from dicepress.core.errors import DicepressError, located, where
 from dicepress.figures.layout import number_in
 
@@ -40,8 +40,7 @@ def judge(name: str, place: str, answer: Any, at_least: Any = None, at_most: Any
         if ends[0]
         else f"at most {ends[1]}"
     )
-    text = percent(value, 1) if is_chance else number(value, 0 if exact.denominator == 1 else 2)
-    return Check(name, place, str(text), value, wanted, met)
+    return Check(name, place, str(close_up(value)), value, wanted, met)
 
 
 def _bound(given: Any) -> Number | None:

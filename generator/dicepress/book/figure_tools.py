@@ -17,7 +17,7 @@ from dicepress.core.errors import DicepressError, located
 from dicepress.core.remarks import Remarks, listening
 from dicepress.core.text import slug
 from dicepress.dice import Distribution, dice
-from dicepress.figures import distributions
+from dicepress.figures import distributions, random_tables
 from dicepress.figures.layout import described
 from dicepress.figures.values import Chart, Figure, Table, with_free_id
 from dicepress.prose.marks import figure_mark
@@ -43,8 +43,7 @@ class FigureTools:
     def _captioned(
         self, table: Table, remarks: Remarks, kind: str, title: Any, id: Any, note: Any
     ) -> Table:
-        agreed = [phrases[0] for phrases in remarks.assumptions.values() if len(phrases) == 1]
-        assumes = f"{self._word('assumes')} {', '.join(agreed)}." if any(agreed) else ""
+        assumes = remarks.note(self._word("assumes"))
         return replace(
             table,
             id=slug(plain(id or title)) or kind,
@@ -248,7 +247,7 @@ class FigureTools:
                 raise DicepressError("The results must be a list, or ranges with their results.")
             else:
                 entries = [plain(each) for each in results]
-            table = distributions.random_table(dice(roll), entries, self._word, digits)
+            table = random_tables.random_table(dice(roll), entries, self._word, digits)
         table = _headed(table, row_heading, None)
         if column_heading is not None:
             table = replace(table, columns=(plain(column_heading), *table.columns[1:]))

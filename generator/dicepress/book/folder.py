@@ -26,6 +26,13 @@ def is_dropping(name: str) -> bool:
     return bool(_DROPPING.fullmatch(name))
 
 
+def is_source(root: Path, path: Path) -> bool:
+    """Whether a path in a book is the designer's work: neither a dropping nor a build's output."""
+    inner = path.relative_to(root) if path.is_relative_to(root) else Path()
+    built = any((root / folder / OUTPUT_MARK).exists() for folder in (inner, *inner.parents[:-1]))
+    return not built and not any(map(is_dropping, inner.parts))
+
+
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
@@ -103,7 +110,7 @@ class BookFolder:
         beside = _tidy(posixpath.join(posixpath.dirname(near), name))
         if name.startswith("/"):
             # Site generators write the top of the book as a slash.
-            return name.lstrip("/") if self.has(name.lstrip("/")) or self.has(name) else None
+            return name.lstrip("/") if self.has(name.lstrip("/")) else None
         if self.has(beside):
             return beside
         if name.startswith("../"):

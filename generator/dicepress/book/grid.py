@@ -12,7 +12,7 @@ from dicepress.book.questions import Questions
 from dicepress.core.chance import Chance
 from dicepress.core.errors import DicepressError, located
 from dicepress.core.remarks import warn
-from dicepress.figures.layout import cells, number_in
+from dicepress.figures.layout import cells, number_in, require_number
 from dicepress.figures.values import Row, Table
 
 
@@ -25,13 +25,19 @@ class Grid:
     answers: list[list[Any]]
     """By row, then by column."""
 
+    @classmethod
+    def of(
+        cls, rows: Axis, columns: Axis | None, headings: tuple[str, ...], answers: list[Any]
+    ) -> "Grid":
+        """A grid from its answers in reading order."""
+        width = len(headings)
+        by_row = [answers[i : i + width] for i in range(0, len(answers), width)]
+        return cls(rows, columns, headings, by_row)
+
     def require_numbers(self) -> None:
         for answer in self._all():
-            if answer is not None and number_in(answer) is None:
-                raise DicepressError(
-                    f"'{plain(answer)[:60]}' is not a number.",
-                    fix="Ask for one figure, such as .mean, .at_least(7) or .win.",
-                )
+            if answer is not None:
+                require_number(answer)
 
     def _all(self) -> list[Any]:
         return [answer for row in self.answers for answer in row]
@@ -99,19 +105,13 @@ def plan(question: Any, rows: Axis, columns: Axis | None) -> tuple[tuple[str, ..
     return tuple(heading for heading, _, _ in across), list(spots())
 
 
-def filled(rows: Axis, columns: Axis | None, headings: tuple[str, ...], answers: list[Any]) -> Grid:
-    width = len(headings)
-    by_row = [answers[i : i + width] for i in range(0, len(answers), width)]
-    return Grid(rows, columns, headings, by_row)
-
-
 def ask_grid(
     questions: Questions, question: Any, rows: Axis, columns: Axis | None, names: Mapping[str, Any]
 ) -> Grid:
     headings, spots = plan(question, rows, columns)
     # The last cell is usually the largest: its solve serves the others, or is refused first.
     answers = [spot.ask(questions, names) for spot in reversed(spots)][::-1]
-    grid = filled(rows, columns, headings, answers)
+    grid = Grid.of(rows, columns, headings, answers)
     _warn_of_frozen_names(grid, questions, spots[0])
     return grid
 

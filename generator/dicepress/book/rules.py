@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel
@@ -51,26 +52,30 @@ class Rules:
     def changed(self, changes: Mapping[str, Any], source: str = "") -> "Rules":
         """These rules with some values replaced, by dotted name: {'stakes.ante': 5}."""
         errors = []
-        known = {".".join(path): value for path, value in _flat(self.tables)}
         fitted = {}
         for typed, value in changes.items():
             name = ".".join(map(key_name, typed.split(".")))
             try:
-                fitted[name] = self._fitted(name, value, known)
+                fitted[name] = self._fitted(name, value)
             except DicepressError as error:
-                error.locate(place=f"{source} {typed}".strip())
+                error.locate(place=f"{source} {typed}" if source else "")
                 errors.append(error)
         raise_all(errors)
         return read_rules(self.file, self.mechanics, {**self.changes, **fitted}, source)
 
-    def _fitted(self, name: str, value: Any, known: Mapping[str, Any]) -> Any:
-        if name not in known:
-            whole = [each for each in known if each.endswith(f".{name}")]
-            fix = f"Did you mean '{whole[0]}'?" if whole else suggest(name, known)
-            raise DicepressError("There is no such rule.", fix=fix)
+    def value(self, name: str) -> Any:
+        """One value, by its dotted name."""
+        if name not in self.flat:
+            whole = [each for each in self.flat if each.endswith(f".{name}")]
+            fix = f"Did you mean '{whole[0]}'?" if whole else suggest(name, self.flat)
+            raise DicepressError(f"There is no rule '{name}'.", fix=fix)
+        return self.flat[name]
+
+    def _fitted(self, name: str, value: Any) -> Any:
+        old = self.value(name)
         if isinstance(self.settings.get(name.partition(".")[0]), BaseModel):
             return value
-        old, new = known[name], _own_text(value) if isinstance(value, str) else value
+        new = _own_text(value) if isinstance(value, str) else value
         if isinstance(old, tuple) and not isinstance(new, list | tuple):
             return [item.strip() for item in str(value).split(",")]
         dice_for_number = isinstance(new, str) and _PLAIN_DICE.fullmatch(new)
@@ -80,6 +85,7 @@ class Rules:
             raise DicepressError(f"'{show(value)}' will not do here.", fix="Write true or false.")
         return value
 
+    @cached_property
     def flat(self) -> dict[str, Any]:
         """Every value by its dotted name."""
         return {".".join(path): value for path, value in _flat(self.tables)}

@@ -11,8 +11,15 @@ import typer
 from dicepress.cli.ask import ask
 from dicepress.cli.build import build
 from dicepress.cli.cache import cache
+from dicepress.cli.check import check
+from dicepress.cli.diff import diff
 from dicepress.cli.new import new
+from dicepress.cli.odds import odds
 from dicepress.cli.printing import complain
+from dicepress.cli.publish import publish
+from dicepress.cli.serve import serve
+from dicepress.cli.sweep import sweep
+from dicepress.cli.tune import tune
 from dicepress.core import cache as store
 from dicepress.core.errors import DicepressError, SeveralErrors
 
@@ -23,12 +30,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-# A formula or a question may begin with a minus sign.
+# A formula may begin with a minus sign.
 _MINUS_IS_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 app.command()(new)
 app.command()(build)
 app.command()(ask)
+app.command(context_settings=_MINUS_IS_TEXT)(odds)
+for command in (diff, sweep, tune, check, serve, publish):
+    app.command()(command)
 app.command()(cache)
 
 
@@ -54,6 +64,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # A Windows console or a bare locale cannot print every dash; a file should get them all.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    sys.set_int_max_str_digits(0)  # Exact fractions run to thousands of digits.
     try:
         app(arguments, prog_name="dicepress")
     except SystemExit as leaving:

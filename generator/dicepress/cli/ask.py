@@ -14,12 +14,11 @@ from dicepress.cli.options import (
     SetOption,
     chosen_book,
 )
-from dicepress.cli.printing import print_warnings, showing_progress
+from dicepress.cli.printing import print_columns, print_warnings, showing_progress
 from dicepress.core.chance import Chance
 from dicepress.core.display import is_number, number, percent, show
 from dicepress.core.errors import located
 from dicepress.core.remarks import listening
-from dicepress.solver.advice import Advice
 
 _LONGEST_FRACTION = 10**20
 
@@ -41,9 +40,9 @@ def ask(
     with showing_progress(), listening() as remarks, located(place="in the question"):
         answer = questions.ask(question)
         with explained({}):  # A lazy answer does its work when it is printed.
-            text = json.dumps(answer_data(answer)) if as_json else _in_full(answer)
+            rows = [(json.dumps(answer_data(answer)),)] if as_json else _in_full(answer)
     print_warnings(remarks.warnings)
-    print(text)
+    print_columns(rows, right={1})
 
 
 def _figure(value: Any) -> str:
@@ -55,19 +54,15 @@ def _figure(value: Any) -> str:
     return number(value, 4) if abs(value) >= 0.001 else f"{float(value):.3g}"
 
 
-def _in_full(answer: Any) -> str:
+def _in_full(answer: Any) -> list[tuple[str, ...]]:
     from dicepress.dice import Distribution
+    from dicepress.solver.advice import Advice
 
     if isinstance(answer, Advice):
-        return _columns([(each.move, _figure(each.value)) for each in answer])
+        return [(each.move, _figure(each.value)) for each in answer]
     if isinstance(answer, Distribution):
-        return _columns([(label, _figure(chance)) for label, _, chance in answer.rows()])
+        return [(label, _figure(chance)) for label, _, chance in answer.rows()]
     if not is_number(answer):
-        return show(answer)
+        return [(show(answer),)]
     short = isinstance(answer, Fraction) and 1 < answer.denominator < _LONGEST_FRACTION
-    return f"{_figure(answer)} ({Fraction(answer)})" if short else _figure(answer)
-
-
-def _columns(rows: list[tuple[str, str]]) -> str:
-    left, right = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return "\n".join(f"{name:<{left}}  {figure:>{right}}" for name, figure in rows)
+    return [(f"{_figure(answer)} ({Fraction(answer)})" if short else _figure(answer),)]

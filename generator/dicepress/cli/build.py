@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dicepress.cli.options import BookOption, JobsOption, NoCodeOption, SetOption, chosen_book
-from dicepress.cli.printing import complain, print_warnings, showing_progress
+from dicepress.cli.printing import complain, print_columns, print_warnings, showing_progress
 from dicepress.core.errors import DicepressError, suggest
 
 if TYPE_CHECKING:
-    from dicepress.book.manuscript import Manuscript
+    from dicepress.book.book import Book
     from dicepress.publish.made import Made
     from dicepress.publish.outputs import Installed
 
 _ALSO_CALLED = {"quick-reference": "quickref", "website": "site"}
+StrictOption = Annotated[
+    bool, typer.Option("--strict", help="Write nothing and exit with 1 if there is any warning.")
+]
 
 
 def build(
@@ -36,18 +39,14 @@ def build(
     sheet_size: Annotated[
         str | None, typer.Option(metavar="SIZE", help="A4 or letter, for the sheets.")
     ] = None,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Write nothing and exit 1 if there is any warning.")
-    ] = False,
+    strict: StrictOption = False,
     book: BookOption = None,
     changes: SetOption = None,
     no_code: NoCodeOption = False,
     jobs: JobsOption = 0,
 ) -> None:
     """Make the rulebook, quick reference, handouts, site, charts and tables."""
-    from dicepress.book.chapters import write_manuscript
-    from dicepress.book.checks import all_checks, miss
-    from dicepress.publish.build import PDF_TARGETS, make
+    from dicepress.publish.build import PDF_TARGETS
     from dicepress.publish.outputs import check_place, install
 
     wanted = _targets(targets)
@@ -55,20 +54,35 @@ def build(
     settings = [f"book.{key}={value!r}" for key, value in flags.items() if value]
     opened = chosen_book(book, [*(changes or []), *settings], no_code, jobs)
     check_place(out, opened.folder.root)
-    no_pdfs = _pdf_problem(wanted, named=bool(targets))
-    with showing_progress():
-        manuscript = write_manuscript(opened)
-        _require_sources(manuscript, wanted if targets else [])
-        misses = [miss(check) for check in all_checks(opened, manuscript) if not check.met]
-        outputs = make(manuscript, wanted, with_pdfs=not no_pdfs)
-    warnings = [*manuscript.warnings, *(w for made in outputs.values() for w in made.warnings)]
-    print_warnings([*warnings, *misses, *no_pdfs])
-    if strict and (warnings or misses or no_pdfs):
-        complain("error", "--strict allows no warnings, so nothing was written.")
-        raise typer.Exit(1)
+    outputs = made_outputs(opened, wanted, strict=strict)
+    if wanted == ["quickref"] and not outputs["quickref"].files:
+        raise DicepressError(
+            "The book has no quick reference.",
+            fix="Write it as quick-reference.md, beside book.toml.",
+        )
     # An edition asked for by name is made beside the others, not in their place.
     complete = [target for target in outputs if not (edition and target in PDF_TARGETS)]
     _list(out, outputs, install(out, outputs, complete))
+
+
+def made_outputs(book: "Book", wanted: list[str], *, strict: bool) -> dict[str, "Made"]:
+    """Make the outputs in memory, with progress and warnings on standard error."""
+    from dicepress.book.chapters import write_manuscript
+    from dicepress.book.checks import all_checks, miss
+    from dicepress.publish.build import make
+
+    no_pdfs = _pdf_problem(wanted)
+    with showing_progress():
+        manuscript = write_manuscript(book)
+        misses = [miss(check) for check in all_checks(book, manuscript) if not check.met]
+        outputs = make(manuscript, wanted, with_pdfs=not no_pdfs)
+    made = [warning for each in outputs.values() for warning in each.warnings]
+    warnings = [*manuscript.warnings, *made, *misses, *no_pdfs]
+    print_warnings(warnings)
+    if strict and warnings:
+        complain("error", "--strict allows no warnings, so nothing was written.")
+        raise typer.Exit(1)
+    return outputs
 
 
 def _targets(names: list[str] | None) -> list[str]:
@@ -82,23 +96,15 @@ def _targets(names: list[str] | None) -> list[str]:
     return wanted
 
 
-def _pdf_problem(wanted: list[str], *, named: bool) -> list[str]:
-    """A warning if PDFs must be left out, or an error if they were asked for by name."""
+def _pdf_problem(wanted: list[str]) -> list[str]:
+    """A warning if PDFs must be left out, or an error if nothing else was asked for."""
     from dicepress.publish.build import PDF_TARGETS
     from dicepress.publish.pdf import pango_problem
 
     problem = pango_problem() if {*PDF_TARGETS, "site"} & set(wanted) else ""
-    if problem and named and set(PDF_TARGETS) & set(wanted):
+    if problem and set(wanted) <= set(PDF_TARGETS):
         raise DicepressError(problem)
     return [f"No PDF was made or brought up to date. {problem}"] if problem else []
-
-
-def _require_sources(manuscript: "Manuscript", named: list[str]) -> None:
-    if named == ["quickref"] and not manuscript.quick_reference:
-        raise DicepressError(
-            "The book has no quick reference.",
-            fix="Write it as quick-reference.md, beside book.toml.",
-        )
 
 
 def _list(out: Path, outputs: Mapping[str, "Made"], installed: "Installed") -> None:
@@ -114,8 +120,4 @@ def _list(out: Path, outputs: Mapping[str, "Made"], installed: "Installed") -> N
                 (str(out / n), "written" if n in installed.changed else "unchanged") for n in names
             ]
     lines += [(str(out / name), "removed") for name in installed.removed]
-    width = max((len(place) for place, _ in lines), default=0)
-    for place, state in lines:
-        print(f"{place:<{width}}  {state}")
-    if not lines:
-        print("The book has none of those to make.")
+    print_columns(lines or [("The book has none of those to make.", "")])

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dicepress.core.errors import DicepressError
+
 if TYPE_CHECKING:
     from dicepress.book.book import Book
 
@@ -42,3 +44,8 @@ def chosen_book(
     cache.use_cache(cache.default_folder())
     workers.use_jobs(jobs)
     return open_book(find_book(folder), changes or (), allow_code=not no_code)
+
+
+def one_format(**asked: bool) -> None:
+    if len(chosen := [f"--{name}" for name, on in asked.items() if on]) > 1:
+        raise DicepressError(f"{' and '.join(chosen)} both print the result.", fix="Choose one.")

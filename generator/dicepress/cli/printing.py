@@ -1,11 +1,14 @@
 """Results go to standard output; progress, warnings and errors to standard error."""
 
+import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from dicepress.core import progress
+from dicepress.core.errors import DicepressError
 
 _QUIET_SECONDS = 1.0
 
@@ -18,6 +21,44 @@ def complain(label: str, message: str) -> None:
 def print_warnings(warnings: Iterable[str]) -> None:
     for warning in dict.fromkeys(warnings):
         complain("warning", warning)
+
+
+def print_columns(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> None:
+    """Rows of text in aligned columns, with those numbered in `right` set flush right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (
+            text.rjust(width) if index in right else text.ljust(width)
+            for index, (text, width) in enumerate(zip(row, widths, strict=True))
+        )
+        print("  ".join(cells).rstrip())
+
+
+def require_ending(path: Path, *endings: str) -> None:
+    """So that a slip of the tab key cannot replace a chapter with a chart."""
+    if path.suffix.lower() not in endings:
+        raise DicepressError(
+            "This cannot be written under that name.",
+            file=str(path),
+            fix=f"End the name with {' or '.join(endings)}.",
+        )
+
+
+def save(path: Path, data: bytes, *endings: str) -> None:
+    """Write a file that the user named: whole, or not at all."""
+    require_ending(path, *endings)
+    aside = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            aside.write_bytes(data)
+            aside.replace(path)
+        finally:
+            aside.unlink(missing_ok=True)
+    except OSError as error:
+        raise DicepressError(
+            f"It cannot be written: {error.strerror}.", file=str(path), fix="Choose another place."
+        ) from None
 
 
 @contextmanager

@@ -148,6 +148,15 @@ def one_in(value: Number) -> Shown:
     return Shown(f"1 in {_rounded(odds, digits)}", value)
 
 
+def close_up(answer: Number | Shown) -> str:
+    """One digit more than a book prints, for a designer comparing values."""
+    if isinstance(answer, Shown):
+        return answer
+    if isinstance(answer, Chance):
+        return percent(answer, 1)
+    return number(answer, 2 if answer != int(answer) and abs(answer) >= 0.1 else None)
+
+
 def show(value: object, digits: int | None = None) -> str:
     """Any answer in its usual printed form."""
     if isinstance(value, str):

@@ -19,7 +19,7 @@ class Limit:
         return _chosen.get(self.name, self.default)
 
     def check(self, size: float, what: str, reduce: str) -> None:
-        """Refuse `what` if `size` is past the limit. `reduce` is a sentence on making it smaller."""
+        """Refuse `what` if `size` is past the limit. `reduce` says how to make it smaller."""
         if size > self.value:
             raise self.refusal(what, reduce)
 

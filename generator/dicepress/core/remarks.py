@@ -3,7 +3,7 @@
 Make remarks outside cached functions, or a stored answer would come back without them.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -14,6 +14,25 @@ class Remarks:
     assumptions: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     whereabouts: Callable[[], str] = str
+
+    def note(self, opening: str) -> str:
+        """The sentence under a table: each topic on which all of its answers agree."""
+        agreed = [said[0] for said in self.assumptions.values() if len(said) == 1 and said[0]]
+        return f"{opening} {', '.join(agreed)}." if agreed else ""
+
+    def hear(self, topic: str, phrase: str) -> None:
+        if phrase not in (said := self.assumptions.setdefault(topic, [])):
+            said.append(phrase)
+
+    @classmethod
+    def together(cls, parts: Iterable["Remarks"]) -> "Remarks":
+        whole = cls()
+        for part in parts:
+            whole.warnings += part.warnings
+            for topic, said in part.assumptions.items():
+                for phrase in said:
+                    whole.hear(topic, phrase)
+        return whole
 
 
 _listeners: ContextVar[tuple[Remarks, ...]] = ContextVar("listeners", default=())
@@ -26,9 +45,7 @@ def assume(**phrases: str) -> None:
     """
     for remarks in _listeners.get():
         for topic, phrase in phrases.items():
-            said = remarks.assumptions.setdefault(topic, [])
-            if phrase not in said:
-                said.append(phrase)
+            remarks.hear(topic, phrase)
 
 
 def warn(message: str) -> None:

@@ -71,7 +71,7 @@ def _pdf_jobs(manuscript: Manuscript) -> Iterator[Job]:
     for sheet in manuscript.sheets:
         quick = sheet is manuscript.quick_reference
         stem = _QUICK_REFERENCE if quick else sheet.page.slug.removeprefix("handouts-")
-        if not quick and (stem.startswith("rulebook") or stem.startswith(_QUICK_REFERENCE)):
+        if not quick and stem.startswith(("rulebook", _QUICK_REFERENCE)):
             stem = f"handout-{stem}"
         for grey in (False, True) if "greyscale" in settings.editions else (False,):
             file = f"{stem}-greyscale.pdf" if grey else f"{stem}.pdf"

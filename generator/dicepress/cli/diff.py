@@ -1,0 +1,98 @@
+"""`dicepress diff`."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dicepress.cli.options import (
+    BookOption,
+    JobsOption,
+    JsonOption,
+    NoCodeOption,
+    SetOption,
+    chosen_book,
+    one_format,
+)
+from dicepress.cli.printing import (
+    print_columns,
+    print_warnings,
+    require_ending,
+    save,
+    showing_progress,
+)
+from dicepress.core.errors import located
+
+if TYPE_CHECKING:
+    from dicepress.balance.diff import Diff
+    from dicepress.book.book import Recipe
+
+
+def diff(
+    ref: Annotated[
+        str | None,
+        typer.Argument(help="A git commit, tag or branch. By default, the last commit."),
+    ] = None,
+    as_json: JsonOption = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print errata to paste.")] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a report with charts.")
+    ] = None,
+    book: BookOption = None,
+    changes: SetOption = None,
+    no_code: NoCodeOption = False,
+    jobs: JobsOption = 0,
+) -> None:
+    """Show what moved since a git ref, or what --set would move."""
+    from dicepress.balance import reports
+    from dicepress.balance.diff import compare, version_of
+
+    one_format(json=as_json, markdown=markdown)
+    if html:
+        require_ending(html, ".html", ".htm")
+    recipe = chosen_book(book, changes, no_code, jobs).recipe
+    limits = tuple(each for each in recipe.changes if each.lower().startswith("limits."))
+    edits = [each for each in recipe.changes if each not in limits]
+    ref = ref or (None if edits else "HEAD")
+    with showing_progress():
+        with _earlier(replace(recipe, changes=limits), ref) as earlier:
+            before = version_of(earlier.open(), ref or "the book as it is")
+        after = version_of(recipe.open(), ", ".join(edits) or "the book as it is")
+        moved = compare(before, after)
+    print_warnings(after.manuscript.warnings)
+    if html:
+        from dicepress.balance.html_report import html_report
+
+        save(html, html_report(moved).encode(), ".html", ".htm")
+    if as_json:
+        print(json.dumps(reports.diff_data(moved), indent=2))
+    elif markdown:
+        print(reports.errata(moved), end="")
+    else:
+        _print(moved, html)
+
+
+@contextmanager
+def _earlier(recipe: "Recipe", ref: str | None) -> Iterator["Recipe"]:
+    from dicepress.balance.history import book_at
+
+    if ref is None:
+        yield recipe
+        return
+    with book_at(recipe.root, ref) as copy, located(place=f"as it was at {ref}"):
+        yield replace(recipe, root=copy)
+
+
+def _print(moved: "Diff", html: Path | None) -> None:
+    from dicepress.balance.reports import text_sections
+
+    print(f"From {moved.before.label} to {moved.after.label}{':' if moved else ', nothing moved.'}")
+    for heading, rows in text_sections(moved).items():
+        print(f"\n{heading} ({len(rows)})")
+        print_columns([("", *row) for row in rows], right={1})
+    if html:
+        print(f"\nWrote {html}")
