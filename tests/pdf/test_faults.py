@@ -136,3 +136,9 @@ def test_without_pango_the_message_gives_this_systems_line(monkeypatch, platform
     assert line in pango_problem()
     with pytest.raises(DicepressError, match="PDFs need the Pango library"):
         rulebook(book(), "screen")
+
+
+def test_a_style_that_weasyprint_fails_on_is_an_error_that_names_it():
+    extra = {"templates/print/extra.css": b'li::marker { content: "x" }'}
+    with pytest.raises(DicepressError, match=r"styles in templates/print/extra\.css"):
+        rulebook(book(chapter("One", "<ul><li>Item</li></ul>"), assets=extra), "screen")

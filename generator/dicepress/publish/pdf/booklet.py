@@ -27,7 +27,7 @@ def impose(pdf: bytes) -> bytes:
                 side.merge_transformed_page(page, Transformation().translate(half * width, 0))
         side.compress_content_streams()
     booklet.add_metadata(dict(source.metadata or {}))
-    booklet.create_viewer_preferences().duplex = NameObject("/DuplexFlipShortEdge")
+    booklet.create_viewer_preferences()[NameObject("/Duplex")] = NameObject("/DuplexFlipShortEdge")
     booklet.compress_identical_objects()
     written = io.BytesIO()
     booklet.write(written)

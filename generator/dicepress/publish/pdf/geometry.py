@@ -57,4 +57,6 @@ def book_geometry(size: PageSize, edition: Edition) -> Geometry:
 def sheet_geometry(size: PageSize, *, landscape: bool, scale: float) -> Geometry:
     """Margins that a home printer can reach."""
     width, height = sorted((SIZES[size].width, SIZES[size].height), reverse=landscape)
-    return Geometry(width, height, top=10, bottom=13, inner=11, outer=11, type_size=9.6 * scale)
+    # Letter is shorter, so smaller type lets one sheet fit both papers.
+    type_size = (10 if size == "A4" else 9.5) * scale
+    return Geometry(width, height, top=10, bottom=13, inner=11, outer=11, type_size=type_size)

@@ -14,6 +14,7 @@ def inks(look: Look) -> dict[str, str]:
     # A band that is nearly black can only be patterned with something lighter.
     pattern = WHITE if contrast(band, BLACK) < 1.6 else BLACK
     return found | {
+        "accent": found["text" if look.greyscale else "accent"],
         "band": band,
         "on-band": on_band,
         "band-pattern": mix(pattern, band, 0.13),

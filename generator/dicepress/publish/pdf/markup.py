@@ -10,8 +10,8 @@ from dicepress.core.text import slug
 from dicepress.figures.charts import chart_svg
 from dicepress.figures.dice_art import die_svg
 from dicepress.figures.look import Look
-from dicepress.figures.tables import table_html
-from dicepress.figures.values import Chart, Figure
+from dicepress.figures.tables import numeric_columns, table_html
+from dicepress.figures.values import Chart, Figure, Table
 from dicepress.prose.tree import plain_text
 from dicepress.publish.pdf import wide
 from dicepress.publish.pdf.shelf import Shelf
@@ -83,6 +83,7 @@ def _figure(figure: Figure, look: Look, shelf: Shelf, width: float) -> Element:
         element = parse(table_html(figure))[0]
         for table in element.iter("table"):
             table.set("data-title", figure.title)
+            _even_columns(table, figure)
         if len(figure.rows) > _LONG_FIGURE_ROWS:
             add_class(element, "long")
         elif len(figure.rows) >= _LONG_TABLE_ROWS:
@@ -95,6 +96,16 @@ def _figure(figure: Figure, look: Look, shelf: Shelf, width: float) -> Element:
     if figure.data.note:
         SubElement(element, "p", {"class": "figure-note"}).text = figure.data.note
     return element
+
+
+def _even_columns(element: Element, table: Table) -> None:
+    """Columns of figures share what the row labels leave, so that shading makes a regular grid."""
+    if table.columns and all(numeric_columns(table)):
+        longest = max(map(len, [table.row_heading, *(row.label for row in table.rows)]))
+        labels = min(6 + 1.5 * longest, 50)
+        share = min((100 - labels) / len(table.columns), 25)
+        for heading in element.findall("thead/tr[@class='headings']/*")[1:]:
+            heading.set("style", f"width: {share:.1f}%")
 
 
 def _draw_dice(tree: Element, manuscript: Manuscript, shelf: Shelf) -> None:

@@ -114,6 +114,20 @@ class Press:
         }
         return own | {part.file: part.chapter.page.html for part in self.parts}
 
+    def _blame(self, error: Exception) -> Exception:
+        """WeasyPrint fails on some valid CSS. That is a bug of ours unless the book has its own."""
+        styled = [
+            file
+            for file, text in self._sources().items()
+            if file.startswith("templates/") or ' style="' in text
+        ]
+        if not styled:
+            return RuntimeError(f"WeasyPrint could not make {self.file}.")
+        return DicepressError(
+            f"WeasyPrint could not make {self.file} ({type(error).__name__}: {error}).",
+            fix=f"Take out the styles in {', '.join(styled)}, one at a time, to find the cause.",
+        )
+
     @contextmanager
     def _listening(self) -> Iterator[list[logging.LogRecord]]:
         with _ONE_AT_A_TIME, faults.logged() as records:
@@ -122,6 +136,8 @@ class Press:
             os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
             try:
                 yield records
+            except Exception as error:
+                raise self._blame(error) from error
             finally:
                 if not had_date:
                     del os.environ["SOURCE_DATE_EPOCH"]

@@ -76,7 +76,12 @@ def _sides(part: Part) -> list[dict[str, object]]:
         if headed:
             run.remove(heading)
         sides.append(
-            {"heading": inner_html(heading), "id": heading.get("id"), "html": inner_html(run)}
+            {
+                "heading": inner_html(heading),
+                "id": heading.get("id"),
+                "html": inner_html(run),
+                "breaks": sum(has_class(block, "column-break") for block in run),
+            }
         )
     return sides
 
