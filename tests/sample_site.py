@@ -56,6 +56,7 @@ MATCHUPS = {
     ],
     "cast": 2,
     "ante": 4,
+    "ties": False,
     "title": "",
 }
 
@@ -91,7 +92,9 @@ def full_manuscript(**settings):
         for face in ("", 1, n)
     )
     boxes = "".join(
-        f'<div class="box box-{kind}"><p class="box-title">A title</p><p>Roll {die(6, 5, "kept")} and <a class="xref" data-page="odds" href="#wide">see the odds</a>.</p></div>'
+        f'<div class="box box-{kind}"><p class="box-title">A title</p>'
+        f"<p>Roll {die(6, 5, 'kept')} and "
+        '<a class="xref" data-page="odds" href="#wide">see the odds</a>.</p></div>'
         for kind in ("rule", "example", "advice", "note")
     )
     rules = (

@@ -71,7 +71,7 @@ def accent(look: Look, *, dark: bool = False) -> str:
 
 def shades(look: Look, *, dark: bool = False) -> tuple[str, ...]:
     """Backgrounds for a table's shade-0 to shade-5. Ordinary text is legible on them all."""
-    paper, strongest = (DARK_PAPER, 0.4) if dark else (WHITE, 0.45)
+    paper, strongest = (DARK_PAPER, 0.31) if dark else (WHITE, 0.45)
     colour = accent(look, dark=dark)
     return tuple(mix(colour, paper, strongest * step / (SHADES - 1)) for step in range(SHADES))
 

@@ -15,6 +15,7 @@ from dicepress.figures.values import Cell, Row, Table
 _NUMBER = re.compile(r"[-−+]?[0-9][0-9,]*(\.[0-9]+)?%?")
 _FIGURE = re.compile(rf"[<>]?{_NUMBER.pattern}|[-–—]?")
 _FORMULA = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
+_LIKE_A_DATE = re.compile(r"[0-9]{1,2}[-/][0-9]{1,4}")
 
 
 def numeric_columns(table: Table) -> list[bool]:
@@ -112,10 +113,10 @@ def _csv_cell(cell: Cell, exact: bool) -> str:
 
 
 def _csv_text(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    """An apostrophe keeps a spreadsheet from running text as a formula, or dating 5/12."""
     if _NUMBER.fullmatch(text) and not text.startswith("+"):
         return text.replace("−", "-")
-    return f"'{text}" if _FORMULA.match(text) else text
+    return f"'{text}" if _FORMULA.match(text) or _LIKE_A_DATE.fullmatch(text) else text
 
 
 def table_markdown(table: Table) -> str:

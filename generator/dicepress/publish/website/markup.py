@@ -10,7 +10,7 @@ Swap = Callable[[Element], str | None]
 
 _VOID = frozenset({"area", "br", "col", "hr", "img", "input", "source", "track", "wbr"})
 _HEADING = re.compile("h[1-6]")
-_PLAIN_VALUE = re.compile(r"[\w .:;,%#-]+")
+_PLAIN_VALUE = re.compile(r"([^\W_]|(?<=[^\W_])_|[ .:;,%#-])+")
 _MARKDOWN_SIGNS = re.compile(r"""[\\`*_{}\[\]<>&"'#!|~\n]""")
 
 
@@ -63,7 +63,6 @@ def _heading(element: Element) -> str | None:
     if not all(map(_PLAIN_VALUE.fullmatch, element.attrib.values())):
         return None
     attributes = " ".join(f'{name}="{value}"' for name, value in element.items())
-    attributes = attributes.replace("_", r"\_")
     # Nothing is swapped: the contents and the search show a heading's text, so a die stays "d6".
     words = _inner(element, lambda _: None, _heading_text).strip() or "&#8203;"
     return f"{'#' * int(element.tag[1])} {words} {{ {attributes} }}"

@@ -35,7 +35,7 @@ class _Compiled(BytecodeCache):
 
 class _ThemeFiles(FileSystemLoader):
     def list_templates(self) -> list[str]:
-        """MkDocs lists the theme to find files to copy. Its thousands of icons are not among them."""
+        """MkDocs lists the theme for files to copy, which its thousands of icons are not."""
         names = set()
         for root in map(Path, self.searchpath):
             for folder, inner, found in os.walk(root):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from dicepress.book.manuscript import Manuscript
 from dicepress.core.resources import SITE
-from dicepress.figures.colours import mix, palette
+from dicepress.figures.colours import BLACK, WHITE, contrast, mix, palette
 from dicepress.figures.dice_art import die_svg
 from dicepress.figures.fonts import faces, family, licences
 from dicepress.figures.look import Look
@@ -52,6 +52,13 @@ def generated_files(manuscript: Manuscript) -> dict[str, bytes]:
     return made
 
 
+def _light_inks(look: Look) -> dict[str, str]:
+    """The band carries small text here, which on a middling accent needs pure black or white."""
+    found = inks(look)
+    on_band, away = (WHITE, BLACK) if contrast(found["band"], WHITE) >= 4.5 else (BLACK, WHITE)
+    return found | {"on-band": on_band, "band-field": mix(away, found["band"], 0.22)}
+
+
 def _look_css(look: Look, word: Callable[[str], str]) -> str:
     rules = [
         f'@font-face {{ font-family: "{each.family}"; font-weight: {each.weight}; '
@@ -67,7 +74,7 @@ def _look_css(look: Look, word: Callable[[str], str]) -> str:
         label = "".join(f"\\{ord(letter):06x}" for letter in word(f"box_{kind}"))
         rules.append(f'.box-{kind} {{ --box-label: "{label}"; }}')
     for selector, dark in ((":root", False), ('[data-md-color-scheme="slate"]', True)):
-        colours = palette(look, dark=True) if dark else inks(look)
+        colours = palette(look, dark=True) if dark else _light_inks(look)
         listed = "".join(f"  --ink-{ink}: {colour};\n" for ink, colour in colours.items())
         # Paper is white whatever the screen shows.
         rules.append(f"@media {'screen' if dark else 'all'} {{ {selector} {{\n{listed}}} }}")

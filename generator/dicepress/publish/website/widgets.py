@@ -86,4 +86,5 @@ def _matchups(given: Settings) -> Settings:
         "choices": [everyone[:cast], everyone[cast:] or everyone],
         "exchanges": given["exchanges"],
         "ante": int(given["ante"]),
+        "ties": bool(given["ties"]),
     }
