@@ -75,12 +75,13 @@ def best_moves(solved: Solution, states: States) -> Ints:
 def _promise(steps: Steps, states: States) -> Ints:
     """[state, develop or ease move]."""
     owns, bonus = np.arange(len(steps.permanent)), states.bonus[:, None]
-    live = states.difficulties < steps.permanent
+    boosted = (states.resources[:, None] > 0) | (bonus > 0)
+    live = states.difficulties < np.where(boosted, steps.permanent, steps.best[:, 0])
     others_live = live.sum(axis=1)[:, None] > live
     columns = []
     for action, targets in enumerate((states.qualities + states.difficulties, states.difficulties)):
         place = (action, owns, states.qualities, states.difficulties)
-        changes = (steps.change[place] > 0) | (steps.spills[place] & others_live) | (bonus > 0)
+        changes = (steps.change[place] > 0) & live | steps.spills[place] & others_live | (bonus > 0)
         hopeful = targets < steps.best[owns, bonus]
         promise = np.where(hopeful, Promise.HOPEFUL, Promise.HOPELESS)
         promise[~changes] = Promise.FUTILE

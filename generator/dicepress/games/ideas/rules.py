@@ -179,7 +179,7 @@ def is_boosted(position: Position) -> bool:
 
 
 def relevant(rules: Rules, position: Position) -> Rules:
-    """The rules with those that can no longer matter blanked, so that changing them costs nothing."""
+    """With the rules that can no longer matter blanked, so that changing them costs no solve."""
     if is_boosted(position):
         return rules
     return replace(rules, research_dice=rules.dice[0], research_targets=(), bonus_dice="keep")

@@ -57,14 +57,14 @@ def _line(text: str) -> Line:
     if not (match := _LINE.fullmatch(text)):
         raise DicepressError(
             f"'{text[:60]}' is not a move and its faces.",
-            fix="Write lines like 'develop 1: 3 3 4', 'ease 2: 6 5 1', 'research: 4 4 2' or 'stop'.",
+            fix="Write lines like 'develop 1: 3 3 4', 'ease 2: 6 5 1', 'research: 4 4 2', 'stop'.",
         )
     shown = tuple(map(int, re.findall(r"-?[0-9]+", match["faces"])))
     return Line(text, (match["action"] or "research").lower(), match["statistic"] or "", shown)
 
 
 def throw(text: str, bonus: int, bonus_dice: str, scripted: tuple[int, ...]) -> Throw:
-    """The roll nearest to the scripted faces. They go to the smallest die first, bonus dice last."""
+    """The roll nearest to the scripted faces, which go to the smallest die first."""
     hand = handful(text)
     if hand is None:
         possible = tuple(total for total, _ in totals(text, 0, bonus_dice))

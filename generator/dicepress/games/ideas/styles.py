@@ -25,19 +25,19 @@ def thumb(rules: Rules, goal: Goal, states: States) -> Ints:
 
 
 def _for_total(states: States, *numbers: Ints) -> Ints:
-    _, modest, _, lost, best = numbers
+    modest, _, lost, best = numbers
     qualities, difficulties, rolls, *_ = states
     fresh = (qualities == 0) & (difficulties < lost)
     spent = (qualities >= best) | (difficulties >= best)
     own = (qualities + difficulties + _FAR * spent - _FAR * fresh).argmin(axis=1)
     difficulty = difficulties[np.arange(len(own)), own]
     hurry = (rolls == 1) | ((fresh.sum(axis=1) > 1) & (difficulty <= modest[own]))
-    research = (difficulty == 0) | (rolls == 2)
+    research = difficulty == 0
     return _first_that_fits(states, own, spent.all(axis=1), hurry, research, difficulty > 0)
 
 
 def _for_weakest(states: States, goal: Goal, *numbers: Ints) -> Ints:
-    slight, _, steep, _, best = numbers
+    modest, steep, _, best = numbers
     qualities, difficulties, rolls, *_ = states
     own = (qualities * _FAR - difficulties).argmin(axis=1)
     difficulty, lowest = difficulties[np.arange(len(own)), own], qualities.min(axis=1)
@@ -47,9 +47,8 @@ def _for_weakest(states: States, goal: Goal, *numbers: Ints) -> Ints:
         stop |= lowest >= min(goal.quality, _FAR)
     zeros = (qualities == 0).sum(axis=1)
     hurry = np.maximum(zeros, 1) >= (_FAR if rolls is None else rolls)
-    alone, easy = zeros <= 1, difficulty <= slight[own]
-    research = (difficulty >= steep[own]) | (alone & easy)
-    return _first_that_fits(states, own, stop, hurry, research, alone & ~easy)
+    ease = (zeros <= 1) & (difficulty > modest[own])
+    return _first_that_fits(states, own, stop, hurry, difficulty >= steep[own], ease)
 
 
 def _first_that_fits(

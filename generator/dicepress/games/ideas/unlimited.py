@@ -41,6 +41,7 @@ LARGEST_ERROR = 1e-6
 MOST_SWEEPS = 10_000
 
 _CHUNK = 32_768
+_TOTALS_PER_POSITION = 40  # A position counts for more, the more totals its dice can show.
 _SMALLER = "Limit the rolls, or use fewer resources or statistics, or smaller dice."
 
 
@@ -163,7 +164,8 @@ def _check_size(steps: Steps, tops: Ints, resources: int) -> None:
     )
     cells = math.prod(int(permanent) + 1 for permanent in steps.permanent)
     what = "Ideas with unlimited rolls"
-    POSITIONS.check(blocks * (resources + 1) * POSITIONS_PER_PASS, what, _SMALLER)
+    work = max(POSITIONS_PER_PASS, cells * len(steps.score) // _TOTALS_PER_POSITION)
+    POSITIONS.check(blocks * (resources + 1) * work, what, _SMALLER)
     MEMORY.check(8 * blocks * cells * (resources + 1) / 1e6, what, _SMALLER)
 
 
@@ -190,7 +192,7 @@ def _grid(steps: Steps, tops: Ints) -> tuple[Grid, Ints]:
 
 
 def _easings(steps: Steps, grid: Grid, cells: Ints) -> tuple[Ints, Ints, Floats]:
-    """Every change that easing can make: its cell and statistic as a row, the new cell, its chance."""
+    """Each change that easing can make: a row (its cell and statistic), a new cell, a chance."""
     count, owns = len(steps.permanent), np.arange(len(steps.permanent))
     place = (1, owns, 0, grid.cells[cells])
     row, step = spread(steps.first[place].ravel(), steps.last[place].ravel())

@@ -1,0 +1,94 @@
+"""Time the Ideas solvers: whole `dicepress ask` processes, then against the general solver."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+
+from dicepress.games.ideas import answers, best
+from dicepress.games.ideas.game import IdeasGame
+from dicepress.games.ideas.rules import Goal, Rules, opening
+from dicepress.solver import solve
+
+RUNS = 3
+VALUE = "ideas.play().value"
+UNLIMITED = ["rolls=unlimited", "resources=0"]
+# Each is a name, a question, its rules, and the goal in seconds where there is one.
+ASKED = [
+    ("Default rules", VALUE, [], "4"),
+    ("Default rules, with the distributions", "ideas.play().total.mean", [], ""),
+    ("Unlimited rolls, no resource", VALUE, UNLIMITED, "8"),
+    (
+        "Unlimited rolls, no resource, 2d6, half spill",
+        VALUE,
+        [*UNLIMITED, "dice=2d6", "ease_spill=half"],
+        "",
+    ),
+    ("4d6, 3d6 and 2d6", "ideas.play(dice=['4d6', '3d6', '2d6']).value", [], ""),
+]
+# Each is a name, the dice, the rolls and the resources.
+COMPARED = [
+    ("3d6, 4 rolls, 1 resource", "3d6", 4, 1),
+    ("d6, unlimited rolls, no resource", "d6", None, 0),
+]
+
+
+def ask(question: str, rules: list[str]) -> tuple[float, float, float]:
+    """The answer, seconds and peak megabytes of one process with no stored answers."""
+    command = [sys.executable, "-m", "dicepress", "ask", question, "--json"]
+    command += [word for rule in rules for word in ("--set", f"ideas.{rule}")]
+    with tempfile.TemporaryDirectory() as folder:
+        environment = os.environ | {"DICEPRESS_CACHE": folder}
+        began = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, cwd=folder) as run:
+            assert run.stdout
+            output = run.stdout.read()
+            _, status, usage = os.wait4(run.pid, 0)
+        seconds = time.perf_counter() - began
+    if status:
+        sys.exit(f"{' '.join(command)} failed.")
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return json.loads(output)["value"], seconds, peak_bytes / 1e6
+
+
+def timed(work: Callable[[], float]) -> tuple[float, float]:
+    began = time.perf_counter()
+    return work(), time.perf_counter() - began
+
+
+def compare(name: str, dice: str, rolls: int | None, resources: int) -> str:
+    rules = Rules((dice,) * 3, dice, "up", "full", (8, 11, 14), "keep")
+    start = opening(rules, rolls, resources)
+
+    def fast() -> float:
+        best.forget()
+        return max(value for _, value in answers.weighed(rules, Goal(), start).moves)
+
+    fast()  # Loading the kernels is not solving.
+    value, seconds = min((timed(fast) for _ in range(RUNS)), key=lambda run: run[1])
+    same, slow = timed(lambda: float(solve(IdeasGame(rules, Goal(), start)).value))
+    if abs(value - same) > 1e-9:
+        sys.exit(f"{name}: the solvers disagree, {value} against {same}.")
+    return f"| {name} | {slow:.1f} s | {seconds:.3f} s | {slow / seconds:,.0f} |"
+
+
+def main() -> None:
+    for rules in ([], UNLIMITED):  # Compile the kernels.
+        ask(VALUE, [*rules, "dice=d4"])
+    print(f"| Ideas: the whole `ask` process | Answer | Best of {RUNS} | Goal | Peak memory |")
+    print("|---|---:|---:|---:|---:|")
+    for name, question, rules, goal in ASKED:
+        values, seconds, peaks = zip(*(ask(question, rules) for _ in range(RUNS)), strict=True)
+        cells = [f"{values[0]:.6f}", f"{min(seconds):.1f} s", goal and f"{goal} s"]
+        print(f"| {name} | {' | '.join(cells)} | {max(peaks):.0f} MB |", flush=True)
+    print("\n| Ideas: one solve | General solver | Fast solver | Ratio |")
+    print("|---|---:|---:|---:|")
+    for case in COMPARED:
+        print(compare(*case), flush=True)
+
+
+if __name__ == "__main__":
+    main()
