@@ -5,6 +5,7 @@ use_directory_urls: false
 
 theme:
   name: material
+  variant: classic  # Zensical reads this, and then looks as Material does.
   custom_dir: overrides
   font: false
   favicon: icon.svg

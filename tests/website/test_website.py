@@ -129,7 +129,7 @@ def test_text_from_the_book_shows_as_typed():
     assert page.find(".//b") is home.find(".//b") is None
     assert b"<b>" not in built["styles/look.css"]
     titles = [each["title"] for each in json.loads(built["search/search_index.json"])["docs"]]
-    assert [unescape(each) for each in titles if "<" not in each] == [TYPED, TYPED, f"{TYPED} more"]
+    assert [unescape(each) for each in titles if "<" not in each] == [TYPED, f"{TYPED} more"]
 
 
 def test_markdown_leaves_finished_html_alone():

@@ -180,7 +180,7 @@ class Pages:
             pdfs=self._pdfs(),
             cover=quote(cover_path(self.manuscript)),
         )
-        return _front_matter(hide=["navigation", "toc"]) + raw_block(html) + "\n"
+        return _unsearched_page(html, hide=["navigation", "toc"])
 
     def _downloads(self) -> str:
         groups, seen = [], set()
@@ -196,7 +196,12 @@ class Pages:
                 groups.append({"title": part.page.title, "tables": tables})
         html = self._layout("downloads", pdfs=self._pdfs(), groups=groups)
         title = escape(self.manuscript.settings.word("downloads"))
-        return _front_matter(title=title, hide=["toc"]) + raw_block(html) + "\n"
+        return _unsearched_page(html, title=title, hide=["toc"])
+
+
+def _unsearched_page(html: str, **values: object) -> str:
+    """A page that only lists others."""
+    return _front_matter(**values, search={"exclude": True}) + raw_block(html) + "\n"
 
 
 def _front_matter(**values: object) -> str:
