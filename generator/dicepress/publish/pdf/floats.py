@@ -17,6 +17,8 @@ _SMALL_GAP = 0.1
 _LARGE_GAP = 0.22
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _SMALLEST_CHART = 0.78
+_FEW_LETTERS = 300
+_CLOSED_UP = 0.55
 
 
 @dataclass(frozen=True)
@@ -70,9 +72,12 @@ def _make_full_page(
     made = make()
     # Making a page uses up footnotes and carried floats, so such a page cannot be made twice.
     if not (carried or context.broken_out_of_flow or context.current_page_footnotes):
-        for remedy in (_shrink_chart, _let_text_pass, _split_table):
-            if (at := _waiting_figure(made)) is not None:
+        for remedy in (_shrink_chart, _let_text_pass, _divide):
+            if (at := _waiting_block(made)) is not None:
                 made = remedy(made, at, make, context.page_maker[index + 1 :])
+        if _leaves_few_lines(made):
+            flow, first, _ = _locate(root, context.page_maker[index][0])
+            made = _close_up(made, first if flow is made.flow else 0, make)
     return made.page, made.resume_at
 
 
@@ -87,20 +92,20 @@ def _locate(box: Any, resume_at: Any) -> tuple[Any, int, bool]:
     return None, 0, False
 
 
-def _waiting_figure(made: _Break) -> int | None:
-    """The place of the figure that has left a gap, if one has."""
+def _waiting_block(made: _Break) -> int | None:
+    """The place of the block that has left a gap, if one has."""
     if made.flow is None or made.inside or made.gap < _SMALL_GAP:
         return None
     for at, box in enumerate(made.flow.children[made.block :], made.block):
         if not _is_heading(box):
-            return at if _has_class(box, "figure") else None
+            return at
     return None
 
 
 def _let_text_pass(made: _Break, at: int, make: Callable[[], _Break], later: list[Any]) -> _Break:
     flow, blocks = made.flow, list(made.flow.children)
     text = _text_after(blocks, at, may_pass_heading=made.gap > _LARGE_GAP)
-    if not text or (at > made.block and _is_heading(text[0])):
+    if not _has_class(blocks[at], "figure") or not text or (at > made.block and _is_heading(text[0])):
         return made
 
     def put_first(passing: list[Any]) -> None:
@@ -142,7 +147,9 @@ def _shrink_chart(made: _Break, at: int, make: Callable[[], _Break], _: list[Any
     from weasyprint.css.properties import Dimension
 
     figure = made.flow.children[at]
-    for image in (box for box in figure.descendants() if _has_class(box, "chart")):
+    if not _has_class(figure, "figure-chart"):
+        return made
+    for image in (box for box in figure.descendants() if hasattr(box, "replacement")):
         ratio = image.replacement.get_intrinsic_size(1, image.style["font_size"])[2]
         # The caption, the note and their margins take about this much.
         height = made.room - 6.5 * figure.style["font_size"]
@@ -151,11 +158,37 @@ def _shrink_chart(made: _Break, at: int, make: Callable[[], _Break], _: list[Any
     return made
 
 
-def _split_table(made: _Break, at: int, make: Callable[[], _Break], _: list[Any]) -> _Break:
-    figure = made.flow.children[at]
-    if made.gap > _LARGE_GAP and _has_class(figure, "divisible"):
-        return _try_style(figure, "break_inside", "auto", made, make)
+def _divide(made: _Break, at: int, make: Callable[[], _Break], _: list[Any]) -> _Break:
+    block = made.flow.children[at]
+    if made.gap > _LARGE_GAP and _has_class(block, "divisible"):
+        return _try_style(block, "break_inside", "auto", made, make)
     return made
+
+
+def _leaves_few_lines(made: _Break) -> bool:
+    if made.flow is None:
+        return False
+    rest = made.flow.children[made.block :]
+    if len(rest) > 3 or any(_has_class(box, "figure") for box in rest):
+        return False
+    letters = sum(len(getattr(box, "text", "")) for block in rest for box in block.descendants())
+    return bool(letters < _FEW_LETTERS * (2 if made.inside else 1))
+
+
+def _close_up(made: _Break, first: int, make: Callable[[], _Break]) -> _Break:
+    """Take some space from between the blocks, if that spares the chapter a page."""
+    styles = {box: box.style for box in made.flow.children[first:] if not _has_class(box, "opener")}
+    for box, style in styles.items():
+        box.style = style.copy()
+        for side in ("margin_top", "margin_bottom"):
+            if isinstance(margin := style[side], tuple):
+                box.style[side] = type(margin)(margin[0] * _CLOSED_UP, margin[1])
+    trial = make()
+    if trial.flow is not made.flow:
+        return trial
+    for box, style in styles.items():
+        box.style = style
+    return make()
 
 
 def _try_style(box: Any, name: str, value: Any, made: _Break, make: Callable[[], _Break]) -> _Break:

@@ -18,7 +18,7 @@ from dicepress.publish.pdf.shelf import Shelf
 from dicepress.publish.pdf.tree import add_class, has_class, parents_in, parse, replace
 
 # A block larger than these may break across pages. Kept whole, it would leave too large a gap.
-_LONG_BOX_LETTERS = 520
+_LONG_BOX_LETTERS = 900
 _LONG_FIGURE_ROWS = 22
 _LONG_TABLE_ROWS = 7
 _LONGEST_HEAD = 52
@@ -45,6 +45,7 @@ def prepare(
     for chapter, tree in zip(chapters, trees, strict=True):
         _place_figures(tree, chapter, manuscript.look, shelf, chart_width)
         _draw_dice(tree, manuscript, shelf)
+        _run_in_glossary(tree)
         _mark_blocks(tree)
         _describe_images(tree, manuscript.settings.word("image"))
     _number_tables(trees)
@@ -125,6 +126,16 @@ def _draw_dice(tree: Element, manuscript: Manuscript, shelf: Shelf) -> None:
             replace(parent, element, Element("img", {"class": "die", "src": source, "alt": alt}))
 
 
+def _run_in_glossary(tree: Element) -> None:
+    """Each term starts the line of its definition, which CSS cannot do for a `dl`."""
+    for glossary in tree.findall(".//dl[@class='glossary']"):
+        pairs = list(zip(glossary.findall("dt"), glossary.findall("dd"), strict=False))
+        glossary.tag, glossary[:] = "ul", []
+        for term, definition in pairs:
+            term.tag, term.tail, definition.tag = "b", "\u2002", "span"
+            SubElement(glossary, "li").extend([term, definition])
+
+
 def _is_long(element: Element) -> bool:
     if element.tag == "table":
         return len(element.findall("*/tr")) > _LONG_TABLE_ROWS
@@ -135,6 +146,8 @@ def _mark_blocks(tree: Element) -> None:
     for element in tree.iter():
         if _is_long(element):
             add_class(element, "long")
+        elif has_class(element, "box"):
+            add_class(element, "divisible")
         elif element.tag == "p" and plain_text(element).endswith(":"):
             add_class(element, "lead-in")
         elif element.tag in ("h1", "h2"):
