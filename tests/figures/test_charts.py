@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from dicepress.core import cache
+from dicepress.core.fingerprint import fingerprint
 from dicepress.figures import charts
 from dicepress.figures.axes import value_scale
 from dicepress.figures.drawing import Patch, Stroke, Words
@@ -174,18 +175,31 @@ def test_pictures_repeat_whatever_matplotlib_is_set_to():
     )
 
 
-def test_a_stored_chart_loads_no_drawing_library(tmp_path):
-    cache.use_cache(tmp_path)
-    size = len(charts.chart_files(CHARTS[0], LOOK)["curves.png"])
+def run_elsewhere(folder, stored):
+    """Draw a chart in a new process. Gives its files' hash, and the libraries that it loaded."""
     script = f"""
 import pathlib, sys
 sys.path[:0] = {sys.path!r}
 from dicepress.core.cache import use_cache
+from dicepress.core.fingerprint import fingerprint
 from dicepress.figures.charts import Look, chart_files
 from sample_figures import CHARTS
-use_cache(pathlib.Path({str(tmp_path)!r}))
-size = len(chart_files(CHARTS[0], Look())["curves.png"])
-print(size, {{"matplotlib", "fontTools"}} & {{*sys.modules}})
+use_cache(pathlib.Path.cwd() if {stored} else None)
+print(fingerprint(chart_files(CHARTS[0], Look())))
+print(*sorted({{"matplotlib", "fontTools"}} & {{*sys.modules}}))
 """
-    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert ran.stdout == f"{size} set()\n"
+    command = [sys.executable, "-c", script]
+    ran = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+    return (ran.stdout + ran.stderr).split()
+
+
+def test_a_stored_chart_loads_no_drawing_library(tmp_path):
+    cache.use_cache(tmp_path)
+    expected = fingerprint(charts.chart_files(CHARTS[0], LOOK))
+    assert run_elsewhere(tmp_path, stored=True) == [expected]
+
+
+def test_another_process_draws_the_same_bytes_beside_a_broken_matplotlibrc(tmp_path):
+    (tmp_path / "matplotlibrc").write_bytes("no.such.key: 1\nfont.size: 30".encode("utf-16"))
+    expected = fingerprint(charts.chart_files(CHARTS[0], LOOK))
+    assert run_elsewhere(tmp_path, stored=False) == [expected, "fontTools", "matplotlib"]

@@ -189,10 +189,12 @@ def test_a_books_own_settings_and_overrides_are_honoured_but_cannot_move_the_out
     (tmp_path / "precious.txt").write_text("keep")
     assets = {
         "site/mkdocs.yml": f"site_dir: {tmp_path}\nextra:\n  motto: Roll high\n".encode(),
-        "site/overrides/partials/copyright.html": b"<i>{{ config.extra.motto }}</i>",
+        "site/overrides/main.html": b'{% extends "base.html" %}'
+        b"{% block announce %}<i>{{ config.extra.motto }}</i>{% endblock %}",
     }
     built = build(manuscript(assets=assets))
     assert b"<i>Roll high</i>" in built["rules.html"]
+    assert b'class="book-page"' in built["rules.html"]
     assert b"unpkg" not in built["rules.html"]
     assert [each.name for each in tmp_path.iterdir()] == ["precious.txt"]
 

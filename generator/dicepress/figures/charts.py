@@ -1,5 +1,11 @@
 """A chart for print, for the site and as picture files. The same chart gives the same bytes."""
 
+import contextlib
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+
 from markupsafe import Markup
 
 from dicepress.core.cache import cached
@@ -44,9 +50,18 @@ def standalone_svg(chart: Chart, look: Look) -> bytes:
     return svg_file(drawing, chart.title, chart.alt, _FILE_MARGIN)
 
 
+def _load_matplotlib() -> None:
+    """It reads the first matplotlibrc that it finds, from the current folder on: an empty one."""
+    if "matplotlib" not in sys.modules:
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            Path("matplotlibrc").touch()
+            importlib.import_module("matplotlib")
+
+
 @cached
 def chart_png(chart: Chart, look: Look) -> bytes:
     """The same picture as `standalone_svg`."""
+    _load_matplotlib()
     from dicepress.figures.raster import png_file
 
     drawing = lay_out(chart, look, _FILE_WIDTH, titled=True)

@@ -207,4 +207,5 @@ def _unsearched_page(html: str, **values: object) -> str:
 def _front_matter(**values: object) -> str:
     import yaml
 
-    return f"---\n{yaml.safe_dump(values, allow_unicode=True)}---\n\n"
+    listed = yaml.safe_dump({**values, "template": "book.html"}, allow_unicode=True)
+    return f"---\n{listed}---\n\n"
