@@ -26,6 +26,7 @@ _BELOW_FLOATS = Fraction(1, 10**330)
 _NOT_CERTAIN = 1 - 2e-13
 # Once a float is in hand, an exact answer is worth no more steps than this.
 _STEPS_FOR_EXACTNESS = 5e8
+_STEPS_FOR_AN_END = 1e8
 
 
 @dataclass(frozen=True)
@@ -180,7 +181,8 @@ class Answers:
                 return outcome
             if is_endless(bound):
                 return None
-            if level.doubt < _NEGLIGIBLE:
+            # The bound is loose, or is reached only by a run of explosions longer than this.
+            if level.doubt < (_PRECISION if level.spent > _STEPS_FOR_AN_END else _BELOW_FLOATS):
                 break
         return self._settling(level, Event(bound, bound)).tally.outcomes[side]
 

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from dicepress.core.display import is_number
 from dicepress.core.errors import DicepressError
+from dicepress.dice import small_pools
 from dicepress.dice.distribution import Distribution
 from dicepress.dice.limits import LARGEST, LIMITS
 from dicepress.dice.pool import Pool
@@ -17,7 +18,9 @@ def dice(notation: "str | int | Distribution | Pool") -> Distribution:
     """The distribution of a formula such as '4d6kh3', a pool or a whole number."""
     if isinstance(notation, str):
         if len(notation) < _SHORT and (match := BEST_OF_POOL.fullmatch(notation)):
-            return Pool.parse(match[1])._best(int(match[2]), notation)
+            sizes, keep = Pool.parse(match[1]).sizes, int(match[2])
+            if small_pools.is_small(sizes, keep):
+                return Distribution(small_pools.best(sizes, keep), str(notation))
         return _counted(str(notation), tuple(limit.value for limit in LIMITS))
     if isinstance(notation, Distribution):
         return notation

@@ -14,7 +14,7 @@ Keeping dice from the middle has no such form, and walks through the faces inste
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise, product
@@ -42,6 +42,8 @@ def kept(hand: Hand, ranks: range, counting: Counting | None = None) -> Tally:
     size = sum(count for _, count in hand)
     if not ranks:
         return constant(0)
+    if len(hand) == 1 and hand[0][0].is_constant:
+        return repeat(scored(hand[0][0], counting), len(ranks))
     if len(ranks) == size:
         return reduce(add, (repeat(scored(die, counting), count) for die, count in hand))
     if ranks in (range(1), range(size - 1, size)):
@@ -57,6 +59,19 @@ def kept(hand: Hand, ranks: range, counting: Counting | None = None) -> Tally:
     if result.outcomes[-1] >= stop:
         chance += Fraction(result.weights[-1], result.total)
     return result.doubted(chance, span)
+
+
+def layers(hand: Hand, ranks: range) -> Iterator[tuple[Hand, range]]:
+    """The hand in parts that can be counted apart, since each always outranks the next."""
+    kinds = sorted((kind for kind in hand if kind[1]), key=lambda kind: kind[0].span[::-1])
+    while kinds:
+        layer = [kinds.pop()]
+        while kinds and kinds[-1][0].span[1] > min(die.span[0] for die, _ in layer):
+            layer.append(kinds.pop())
+        size = sum(count for _, count in layer)
+        if own := range(max(ranks.start, 0), min(ranks.stop, size)):
+            yield tuple(layer), own
+        ranks = range(ranks.start - size, ranks.stop - size)
 
 
 def _single(hand: Hand, *, highest: bool) -> Tally:

@@ -62,11 +62,7 @@ class Pool:
         name = _written(self.sizes) or "0"
         if keep < len(self.sizes):
             name = f"{{{name}}}kh{keep}" if "+" in name else f"{name}kh{keep}"
-        return self._best(keep, name)
-
-    def _best(self, keep: int, name: str) -> Distribution:
-        sizes = self.sizes
-        keep = min(keep, len(sizes))
+        sizes, keep = self.sizes, min(keep, len(self.sizes))
         if small_pools.is_small(sizes, keep):
             return Distribution(small_pools.best(sizes, keep), name)
         terms = tuple(Dice(n, range(1, s + 1), f"d{s}") for s, n in Counter(sizes).items())

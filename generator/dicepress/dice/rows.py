@@ -26,6 +26,8 @@ class Row(NamedTuple):
 def label(outcome: Any) -> str:
     if isinstance(outcome, str):
         return outcome
+    if type(outcome) is int and 0 <= outcome < 10_000:
+        return str(outcome)
     if outcome == int(outcome):
         return str(display.number(outcome))
     return str(display.number(outcome, 6)).rstrip("0")

@@ -9,12 +9,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache, reduce
 from itertools import product
 
 from dicepress.core.errors import DicepressError
 from dicepress.dice import spans
 from dicepress.dice.arithmetic import add, also_doubted, either, mix, repeat, repeat_rolled
-from dicepress.dice.keeping import Hand, kept
+from dicepress.dice.keeping import Hand, kept, layers
 from dicepress.dice.limits import DICE, SIDES
 from dicepress.dice.nodes import Counting, Dice, Modifiers
 from dicepress.dice.scoring import clamped, scored
@@ -80,11 +81,13 @@ def total(term: Dice, count: Tally, counting: Counting | None, depth: int) -> Ta
 
 def picked(terms: Sequence[tuple[Dice, Tally]], modifiers: Modifiers, depth: int) -> Tally:
     """The score of the dice kept from several terms, each given with its count."""
-    # Where a fixed number of dice is kept, more than this many equal dice change nothing.
+    # Where a fixed number of dice is kept, more than this many of a kind bring no new result.
     bounded = any(pick.keep for pick in modifiers.picks)
     enough = sum(pick.count for pick in modifiers.picks) if bounded else math.inf
     options = [_hands(term, count, depth, enough) for term, count in terms]
     foresee(math.prod(len(option.cases) for option in options) * _HAND_STEPS)
+    # The quiet dice are the same in most hands, whatever explodes above them.
+    kept_once = lru_cache(maxsize=16)(kept)
 
     def cases() -> Iterator[tuple[Fraction, Tally]]:
         for choice in product(*(option.cases for option in options)):
@@ -92,13 +95,16 @@ def picked(terms: Sequence[tuple[Dice, Tally]], modifiers: Modifiers, depth: int
             hand = [kind for _, part in choice for kind in part]
             ranks = modifiers.ranks(sum(count for _, count in hand))
             share = math.prod((share for share, _ in choice), start=Fraction(1))
-            yield share, kept(hand, ranks, modifiers.counting)
+            parts = [kept_once(*layer, modifiers.counting) for layer in layers(hand, ranks)]
+            yield share, reduce(add, parts) if parts else constant(0)
 
     single = all(len(option.cases) == 1 for option in options)
     result = next(cases())[1] if single else mix(cases())
-    if doubt := sum((option.doubt for option in options), Fraction(0)):
-        return also_doubted(result, doubt, _span_of_larger_hands(options, modifiers))
-    return result
+    if not (doubt := sum((option.doubt for option in options), Fraction(0))):
+        return result
+    if all(option.at_least >= enough for option in options if option.doubt):
+        return also_doubted(result, doubt, result.span)
+    return also_doubted(result, doubt, _span_of_larger_hands(options, modifiers))
 
 
 def _is_clamped(term: Dice) -> bool:
