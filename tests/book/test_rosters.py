@@ -79,7 +79,7 @@ def rezipped(data, edit):
         ",Hit Points,Speed\nInés,12,1.5\nAsh,7,2\n",
         ",Name,Hit Points,Speed\n0,Inés,12,1.5\n1,Ash,7,2\n",
         "Name,Hit Points,Speed\n,-,(m)\nInés,12,1.5\nName,Hit Points,Speed\nAsh,7,2\nTotal,19,\n",
-        "```\n| Name | Hit Points | Speed |\n|---|---|---|\n| Inés | 12 | 1.5 |\n| Ash | 7 | 2 |\n```",
+        "```\n| Name | Hit Points | Speed |\n|---|---|---|\n|Inés|12|1.5|\n|Ash|7|2|\n```",
         workbook(
             [["Cast"], [], ["Name", "Hit Points", "Speed"], ["Inés", 12, 1.5], ["Ash", "7", 2]]
         ),

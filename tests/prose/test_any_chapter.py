@@ -125,7 +125,9 @@ def test_any_chapter(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "",
+        "<span data-term='a' <a data-link='a'><div><span data-link='a'>",
+        "<th><a href='#a'><table><a href='#a'>",
+        "<svg><a href='#a'><a href='#b'>",
     ],
 )
 def test_chapters_that_once_failed(text):

@@ -11,7 +11,7 @@ from prose.drafts import read, root
 
 COMBAT = (
     "---\naliases: [Fighting]\n---\n# Blows & Wounds\n## Moves\n## Hit & run\n## Moves\n"
-    "## Dying {#death}\nA rule. ^rule01\n"
+    "## Dying {#death}\nA rule. ^rule01\n{{monster\n## Cave Bear\n}}\n"
 )
 
 
@@ -37,6 +37,7 @@ def links(page):
         ("[[Combat#Hit & run|a]]", ("core-combat", "#hit-run", "a")),
         ("|h|\n|-|\n|[[Combat#Dying\\|a]]|", ("core-combat", "#death", "a")),
         ("[[Combat#^rule01|a]]", ("core-combat", "#rule01", "a")),
+        ("[[Combat#Cave bear|a]]", ("core-combat", "#cave-bear", "a")),
         ("[[#Moves]]", ("start", "#moves", "Moves")),
         ("[a](#moves)", ("start", "#moves", "a")),
         ("[a](#death)", ("core-combat", "#death", "a")),

@@ -22,12 +22,12 @@ EMBEDDED = f"data:image/png;base64,{base64.b64encode(PNG).decode()}"
         ("![Map](<art\\old map (1).png>)", {}),
         ("![Map](<C:\\Users\\Ann\\old map (1).png>)", {}),
         ("![Map]({{ x }})", {}),
-        ("![Map|30](art/old map (1).png)", {"width": "30"}),
+        ("![Map|30](art/old map (1).png)", {"style": "width: 30px"}),
         ("![Map](art/old map (1).png){position:absolute,width:50%}", {"style": "width: 50%"}),
         ("![[old map (1).png|Map]]", {}),
         ("![[old map (1).png]]", {"alt": "old map (1)"}),
-        ("![[old map (1).png|Map|30x20]]", {"width": "30", "height": "20"}),
-        ('<img src="art/old map (1).png" alt="Map">', {}),
+        ("![[old map (1).png|Map|30x20]]", {"style": "width: 30px"}),
+        ('<img src="art/old map (1).png" alt="Map" height=9>', {"style": "height: 9px"}),
         (f"![Map]({EMBEDDED})", {}),
         (f"![Map][1]\n\n[1]: <{EMBEDDED}>", {}),
     ],
@@ -81,7 +81,7 @@ def test_an_image_that_cannot_be_shown_leaves_its_text_and_a_warning(source, sai
 
 def test_a_huge_image_is_refused():
     limits.use_limits({"image_megapixels": 1})
-    with pytest.raises(TooLargeError, match="a.png"):
+    with pytest.raises(TooLargeError, match=r"a\.png"):
         page("![](a.png)", files={"a.png": picture(size=(1100, 1000))})
 
 

@@ -24,11 +24,13 @@ from prose.drafts import FILE, body, page, root, words
         ),
         ('<div class="x">\n\n*a*\n\n</div>', '<div class="x"><p><em>a</em></p></div>'),
         ("<div>\n\n    <p>a</p>\n</div>", "<div>    <p>a</p></div>"),
+        ("<p align=CENTER>a</p>", '<p style="text-align: center">a</p>'),
         ("<b>a\n\nb", "<p><b>a</b></p><b><p>b</p></b>"),
         ("a&nbsp;b<br>c\x0c", "<p>a\u00a0b<br/>c</p>"),
         (
             "<TABLE><tr><th>a<tr><td colspan=2>b</TABLE>",
-            '<table><thead><tr><th>a</th></tr></thead><tbody><tr><td colspan="2">b</td></tr></tbody></table>',
+            "<table><thead><tr><th>a</th></tr></thead>"
+            '<tbody><tr><td colspan="2">b</td></tr></tbody></table>',
         ),
     ],
 )

@@ -207,10 +207,15 @@ def test_a_rule_at_the_top_is_not_front_matter():
         ),
         (
             "{{note\n##### Title\n*a* {{ 1 }}\n}}\nb",
-            '<div class="box box-note"><p class="box-title">Title</p><p><em>a</em> 1</p></div><p>b</p>',
+            '<div class="box box-note"><p class="box-title" id="title">Title</p>'
+            "<p><em>a</em> 1</p></div><p>b</p>",
         ),
         ("{{note Mind the gap.}}", '<div class="box box-note"><p>Mind the gap.</p></div>'),
         ("{{note Don't run\nor jump}}", '<div class="box box-note"><p>Don’t runor jump</p></div>'),
+        (
+            "{{note\na\n### B\n}}",
+            '<div class="box box-note"><p>a</p><p><strong>B</strong></p></div>',
+        ),
         ("{{descriptive\na\n}}", '<div class="box box-example"><p>a</p></div>'),
         (
             "{{monster,frame,wide\n**AC** :: 12\n**HP** :: 3\n:\n}}",

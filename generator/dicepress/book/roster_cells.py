@@ -93,7 +93,7 @@ class _Typed:
     typed = ""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _number_typed, (self.typed, Fraction(self))  # type: ignore[arg-type,call-overload]
+        return _number_typed, (self.typed, Fraction(self))  # type: ignore[call-overload]
 
     def __copy__(self) -> Self:
         return self

@@ -105,7 +105,7 @@ def _check_header(header: list[str], top: int) -> None:
 
 
 def _check_cells(header: list[str], top: int, body: dict[int, list[str]]) -> None:
-    errors = []
+    errors: list[DicepressError] = []
     for number, row in body.items():
         stray = (i for i, cell in enumerate(row) if cell and not any(header[i : i + 1]))
         if (index := next(stray, None)) is not None and len(errors) < _MOST_ERRORS:

@@ -77,7 +77,7 @@ def _fill_merged(rows: Rows, sheet: Any) -> None:
 
     with sheet._get_source() as source:
         merges = _MERGE.findall(source.read())
-    size = 0
+    size = 0.0
     for letters, top, bottom in merges:
         column, row = column_index_from_string(letters.decode()) - 1, rows.get(int(top), [])
         size += max(0, int(bottom) - int(top)) * (column + 1) / 10

@@ -21,7 +21,7 @@ _RESERVED_SLUGS = ("index", "downloads", "404", "search", "assets", "media", "ta
 _ID = re.compile(r' id="([^"]*)"')
 _USE_OF_ID = re.compile(
     r' (?:id|for|list|headers|aria-(?:labelledby|describedby|controls))="([^"]*)"'
-    r'| href="#([^"]*)"|url\(#([^)"<]*)\)'
+    r'| href="#([^"]*)"|url\(#([^)"<]*)\)(?=[^<>"]{0,500}")'
 )
 _LINK = re.compile(r'<a data-link="([^"]*)"([^>]*)>(.*?)</a>', re.DOTALL)
 _TERM = re.compile(r'<(dfn|span)( [^>]*?)?? data-term="([^"]*)"([^>]*)>')
@@ -114,8 +114,6 @@ class _Book:
 
     def _link(self, link: re.Match[str], here: int, warnings: list[str]) -> str:
         address, attributes, text = unescape(link[1]), link[2], link[3]
-        # Only SVG can hold a link within a link.
-        text = text.replace("<a data-link=", "<a data-address=")
         place = self._find(address, here)
         if place is None:
             fix = self._fix(address, here)
@@ -125,7 +123,7 @@ class _Book:
     def _xref(self, place: Place | None, here: int, text: str, attributes: str = "") -> str:
         """A sheet is a PDF of its own, so no link leads into it or out of it."""
         if place is None or (place.page != here and max(place.page, here) >= self.chapters):
-            return f"<span{attributes}>{text}</span>" if attributes or "<a " in text else text
+            return f"<span{attributes}>{text}</span>" if attributes else text
         target = f'data-page="{self.slugs[place.page]}" href="#{escape(place.id)}"'
         return f'<a class="xref" {target}{attributes}>{text}</a>'
 

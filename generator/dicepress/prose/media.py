@@ -31,6 +31,11 @@ class Media:
     def gather(self, root: Element) -> None:
         notes = {link for mark in root.iter("sup") if _is_footnote(mark) for link in mark}
         for element in list(root.iter()):
+            element.attrib.pop("data-link", None)
+            if element.tag == "a":
+                # A table or a drawing can put a link within a link, which leads two ways.
+                for inner in element.findall(".//a"):
+                    tree.unwrap(inner)
             if element.tag == "img":
                 self._place_image(element)
             elif element.tag == "a" and element not in notes:
@@ -38,9 +43,14 @@ class Media:
 
     def _place_image(self, image: Element) -> None:
         alt = image.get("alt", "")
-        if size := re.search(r"\|\s?(\d{1,5})(?:x(\d{1,5}))?$", alt):
+        if size := re.search(r"\|\s?(\d{1,5})(?:x\d{1,5})?$", alt):
             alt = alt[: size.start()].strip()
-            image.attrib.update({"width": size[1]} | ({"height": size[2]} if size[2] else {}))
+            image.set("width", size[1])
+        # Print obeys only styles. A height beside a width would distort an image that must shrink.
+        sizes = {side: image.attrib.pop(side, "").strip() for side in ("width", "height")}
+        side = "width" if sizes["width"] else "height"
+        if length := re.fullmatch(r"(\d+(?:\.\d+)?)(%|px)?", sizes[side]):
+            tree.add_styles(image, [f"{side}: {length[1]}{length[2] or 'px'}"])
         source = image.get("src", "").strip()
         if source not in self._images:
             self._images[source] = self._load_image(source)
@@ -95,7 +105,6 @@ class Media:
 
     def _place_link(self, link: Element) -> None:
         wiki = link.attrib.pop("data-wiki", "")
-        link.attrib.pop("data-link", None)
         if "name" in link.attrib:
             link.attrib.setdefault("id", link.attrib.pop("name"))
         if "href" not in link.attrib:
@@ -114,8 +123,8 @@ class Media:
                     f"![[{unquote(address)}]] became a link. To print another file's text here, "
                     'write {% include "its name.md" %}.'
                 )
-            kept = {name: link.attrib[name] for name in ("id", "title") if name in link.attrib}
-            link.attrib = {"data-link": address, **kept}
+            kept = [(name, value) for name, value in link.items() if name in ("id", "title")]
+            link.attrib = dict([("data-link", address), *kept])
 
     def _link_file(self, link: Element, path: str) -> None:
         file = PurePosixPath(path)

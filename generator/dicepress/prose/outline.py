@@ -8,6 +8,9 @@ from dicepress.core.text import slug
 from dicepress.prose import tree
 from dicepress.prose.names import Names, file_title
 
+WAS_HEADING = "data-was-heading"
+"""Marks a heading that became the title of a box. Links may still lead to it."""
+
 
 def _headings(
     parent: Element, box: Element | None = None
@@ -84,9 +87,10 @@ def set_anchors(root: Element, warn: Callable[[str], None]) -> None:
             if element.get("id") != wanted and element.tag in tree.HEADINGS:
                 warn(f"Two places have the anchor {{#{wanted}}}. Links lead to the first.")
     for element in root.iter():
+        was_heading = element.attrib.pop(WAS_HEADING, None) is not None
         if "id" in element.attrib:
             continue
-        if element.tag in tree.HEADINGS:
+        if was_heading or element.tag in tree.HEADINGS:
             element.set("id", names.claim(slug(tree.plain_text(element)) or "section"))
         elif name := element.get("data-term"):
             kind = "term" if element.tag == "dfn" else "mention"

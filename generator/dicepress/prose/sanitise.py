@@ -105,7 +105,7 @@ def _clean_attributes(element: Element, warn: Callable[[str], None]) -> None:
             element.set(name, kept)
             if removed:
                 warn(f"A url() in the {name} of <{element.tag}> was removed. Use an image instead.")
-    if element.tag != "img" and element.attrib.pop("src", None):
+    if element.tag != "img" and element.attrib.pop("src", ""):
         warn(f"The src attribute of <{element.tag}> was removed.")
     if element.tag != "a" and not element.get("href", "#").startswith("#"):
         del element.attrib["href"]

@@ -176,11 +176,13 @@ class _Scanner:
         self.hide(end)
         self.keep(end + 3)
 
-    def _tag(self, closer: str, *, mixed: bool) -> tuple[str, int] | None:
-        reading = read_tag(self.text, self.at + 2, closer, mixed=mixed)
+    def _tag(self, closer: str, *, mixed: bool, reach: int = 0) -> tuple[str, int] | None:
+        offset = self.at if reach else 0
+        text = self.text[offset : offset + reach] if reach else self.text
+        reading = read_tag(text, self.at + 2 - offset, closer, mixed=mixed)
         if not reading:
             return None
-        inside, end = reading
+        inside, end = reading[0], reading[1] + offset
         if quotes := re.match(r"[ \t>]*>", self.margin()):
             inside = re.sub(rf"\n(?:[ \t]*>){{1,{quotes[0].count('>')}}}", "\n", inside)
         return self.text[self.at : self.at + 2] + inside, end
@@ -204,9 +206,8 @@ class _Scanner:
             return self._open(block)
         problems = []
         for mixed in (False, True):
-            if block and "}}" not in self.rest_of_line(block.end):
-                break
-            if tag := self._tag("}}", mixed=mixed):
+            # A block's prose may hold an odd quote, whose partner is not worth a long search.
+            if tag := self._tag("}}", mixed=mixed, reach=_LONGEST_SPAN if block else 0):
                 problems.append(syntax_problem(tag[0]))
                 if not problems[-1]:
                     return self.put(Kind.QUESTION, *tag)

@@ -1,9 +1,11 @@
 """Small repairs that leave one form of HTML, however the chapter was written."""
 
+import re
 from xml.etree.ElementTree import Element
 
 from dicepress.prose import tree
 from dicepress.prose.marks import LINE_BREAK
+from dicepress.prose.outline import WAS_HEADING
 
 _BLOCKS = {
     *tree.HEADINGS,
@@ -20,6 +22,7 @@ def tidy(root: Element) -> None:
         if element is root or "box" in tree.classes(element):
             _wrap_loose_text(element)
         element[:] = [child for child in element if not _is_empty_paragraph(child)]
+        _restyle(element)
         if "box" in tree.classes(element):
             _title_box(element)
         elif element.tag == "table":
@@ -27,6 +30,19 @@ def tidy(root: Element) -> None:
         elif "task-list-item" in tree.classes(element):
             for tick in element.iter("input"):
                 tick.attrib.setdefault("aria-label", tree.plain_text(element)[:100])
+
+
+def _restyle(element: Element) -> None:
+    """Browsers obey `align` and `color`, but print obeys only styles."""
+    styles = []
+    align = element.attrib.pop("align", "").lower()
+    if element.tag in ("img", "table"):
+        styles += [f"float: {align}"] * (align in ("left", "right"))
+    elif align in ("left", "right", "center", "justify"):
+        styles.append(f"text-align: {align}")
+    if element.tag == "font" and re.fullmatch(r"#?\w+", colour := element.get("color", "")):
+        styles.append(f"color: {colour}")
+    tree.add_styles(element, styles)
 
 
 def _is_empty_paragraph(element: Element) -> bool:
@@ -96,10 +112,16 @@ def _title_box(box: Element) -> None:
     first = box[0]
     if is_brew and first.tag in tree.HEADINGS:
         first.tag = "p"
-        first.set("class", "box-title")
+        first.attrib.update({"class": "box-title", WAS_HEADING: ""})
     elif first.tag == "p" and len(first) == 1 and "box-title" in tree.classes(first[0]):
         first.set("class", "box-title")
         tree.unwrap(first[0])
+    # Every stat block has its "Actions", which do not belong in the contents.
+    for heading in box:
+        if is_brew and heading.tag in tree.HEADINGS:
+            strong = Element("strong")
+            strong.text, strong[:] = heading.text, list(heading)
+            heading.tag, heading.text, heading[:] = "p", None, [strong]
 
 
 def _head_table(table: Element) -> None:

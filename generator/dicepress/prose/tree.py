@@ -87,6 +87,12 @@ def classes(element: Element) -> list[str]:
     return element.get("class", "").split()
 
 
+def add_styles(element: Element, styles: list[str]) -> None:
+    """The element's own style still has the last word."""
+    if styles:
+        element.set("style", "; ".join(filter(None, [*styles, element.get("style")])))
+
+
 def plain_text(element: Element) -> str:
     """An element's words on one line, without its footnote numbers."""
     return re.sub(r"[ \t\n\u2028]+", " ", printable("".join(_words(element)))).strip()
