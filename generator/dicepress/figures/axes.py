@@ -17,7 +17,8 @@ _LARGEST = 10**100
 
 def plotted(cell: Cell) -> float | None:
     """A cell's place on a scale, if it has one."""
-    return float(cell.value) if cell.value is not None and abs(cell.value) < _LARGEST else None
+    value = cell.value
+    return float(value) if value is not None and -_LARGEST < value < _LARGEST else None
 
 
 def are_numbers(labels: Sequence[str]) -> bool:

@@ -10,6 +10,7 @@ _MOST_LYING = 40
 _VALUE_SIZE = 7.0
 _FILLED = 0.78
 _PLAIN_BARS = 3
+_THIN = 2.0
 
 
 def draw_bars(drawing: Drawing, chart: Chart) -> None:
@@ -29,7 +30,7 @@ def draw_bars(drawing: Drawing, chart: Chart) -> None:
 
 
 def _draw_bar(drawing: Drawing, index: int, area: Area, tip: str = "") -> None:
-    thin = min(area.right - area.left, area.bottom - area.top) < 1.5
+    thin = min(area.right - area.left, area.bottom - area.top) < _THIN
     edge, fill = f"series-{index % SERIES}", f"bar-{index % SERIES}"
     outline = rectangle(area.left, area.top, area.right, area.bottom)
     drawing.marks.append(Patch(outline, edge if thin else fill, "none" if thin else edge, tip))
@@ -78,7 +79,10 @@ def _draw_upright(drawing: Drawing, table: Table, numeric: bool) -> None:
     left, right = axes.scale_width(drawing, scale), drawing.width - 1
     pitch = (right - left) / max(len(table.rows), 1)
     count = max(len(table.columns), 1)
-    width = min(pitch * _FILLED / count, 36)
+    # Gaps between very thin bars would only shimmer.
+    solid = pitch < _THIN
+    width = pitch / count if solid else min(pitch * _FILLED / count, 36)
+    gap = 0 if solid else min(width * 0.12, 1.2)
     labelled = _widest_value(drawing, table) + 1 <= (pitch if count == 1 else width)
     top = drawing.height + (12 if labelled else 7)
     bottom = top + max(min(drawing.width * 0.42, 160), 125)
@@ -90,7 +94,7 @@ def _draw_upright(drawing: Drawing, table: Table, numeric: bool) -> None:
             if (value := axes.plotted(cell)) is None:
                 continue
             x, y = centre + width * (index - count / 2), scale.place(value, bottom, top)
-            area = Area(x, min(y, zero), x + width - min(width * 0.12, 1.2), max(y, zero))
+            area = Area(x, min(y, zero), x + width - gap, max(y, zero))
             _draw_bar(drawing, index, area, _tip(table, row, index))
             if labelled:
                 middle = y + 5.5 if value < 0 else y - 5

@@ -114,7 +114,7 @@ def palette(look: Look, *, dark: bool = False) -> dict[str, str]:
     }
     inks |= {f"shade-{step}": each for step, each in enumerate(shades(look, dark=dark))}
     # Neighbouring bars differ in lightness, and so survive a photocopier.
-    strengths = (0.62, 0.2, 1, 0, 0.4, 0.1) if look.greyscale else (1, 0.35, 0.7, 0.1, 0.5, 0.2)
+    strengths = (0.5, 0.2, 1, 0, 0.4, 0.1) if look.greyscale else (1, 0.35, 0.7, 0.1, 0.5, 0.2)
     for index, colour in enumerate(_series(look, paper, own)):
         inks[f"series-{index}"] = colour
         inks[f"bar-{index}"] = mix(colour, paper, strengths[index])
