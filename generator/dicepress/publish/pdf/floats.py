@@ -105,8 +105,14 @@ def _waiting_block(made: _Break) -> int | None:
 def _let_text_pass(made: _Break, at: int, make: Callable[[], _Break], later: list[Any]) -> _Break:
     flow, blocks = made.flow, list(made.flow.children)
     text = _text_after(blocks, at, may_pass_heading=made.gap > _LARGE_GAP)
-    if not _has_class(blocks[at], "figure") or not text or (at > made.block and _is_heading(text[0])):
+    if (
+        not _has_class(blocks[at], "figure")
+        or not text
+        or (at > made.block and _is_heading(text[0]))
+    ):
         return made
+    if _has_class(blocks[at], "picture") and made.gap <= _LARGE_GAP:
+        return made  # With no caption, it is more easily lost.
 
     def put_first(passing: list[Any]) -> None:
         flow.children = [*blocks[:at], *passing, *(b for b in blocks[at:] if b not in passing)]

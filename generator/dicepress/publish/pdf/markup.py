@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element, SubElement
 
 from dicepress.book.manuscript import Chapter, Manuscript
+from dicepress.book.settings import BookSettings
 from dicepress.core.text import slug
 from dicepress.figures.charts import chart_svg
 from dicepress.figures.dice_art import die_svg
@@ -22,6 +23,7 @@ _LONG_BOX_LETTERS = 900
 _LONG_FIGURE_ROWS = 22
 _LONG_TABLE_ROWS = 7
 _LONGEST_HEAD = 52
+_BOXES = ("rule", "example", "advice", "note")
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ def prepare(
         _place_figures(tree, chapter, manuscript.look, shelf, chart_width)
         _draw_dice(tree, manuscript, shelf)
         _run_in_glossary(tree)
+        _tidy(tree, manuscript.settings)
         _mark_blocks(tree)
         _describe_images(tree, manuscript.settings.word("image"))
     _number_tables(trees)
@@ -136,6 +139,29 @@ def _run_in_glossary(tree: Element) -> None:
             SubElement(glossary, "li").extend([term, definition])
 
 
+def _tidy(tree: Element, settings: BookSettings) -> None:
+    """Take out what would only be in the way on paper."""
+    for end in (0, -1):
+        blocks = [block for block in tree if block.tag != "h1"]
+        while blocks and has_class(blocks[end], "page-break"):
+            replace(tree, blocks.pop(end))
+    for element in tree.iter():
+        kind = element.get("class", "").removeprefix("box box-")
+        title = element.find("p[@class='box-title']")
+        # The style puts the kind before the title, and "Note: Note" says it twice.
+        if kind in _BOXES and title is not None and title.text == settings.word(f"box_{kind}"):
+            title.text = ""
+        elif element.get("type") == "checkbox" and "disabled" in element.attrib:
+            element.tag, element.text = "span", "☑" if "checked" in element.attrib else "☐"
+            element.attrib.clear()
+
+
+def _is_picture(element: Element) -> bool:
+    """A paragraph of one picture, which can move like any other figure."""
+    pictures = [image for image in element.iter("img") if not has_class(image, "die")]
+    return element.tag == "p" and len(pictures) == 1 and not plain_text(element)
+
+
 def _is_long(element: Element) -> bool:
     if element.tag == "table":
         return len(element.findall("*/tr")) > _LONG_TABLE_ROWS
@@ -148,6 +174,8 @@ def _mark_blocks(tree: Element) -> None:
             add_class(element, "long")
         elif has_class(element, "box"):
             add_class(element, "divisible")
+        elif _is_picture(element):
+            add_class(element, "figure picture")
         elif element.tag == "p" and plain_text(element).endswith(":"):
             add_class(element, "lead-in")
         elif element.tag in ("h1", "h2"):

@@ -11,7 +11,7 @@ from typing import Any
 from dicepress.book.manuscript import Chapter, Manuscript
 from dicepress.core.errors import DicepressError
 from dicepress.figures.colours import mix
-from dicepress.publish.pdf import faults, pango, wide
+from dicepress.publish.pdf import faults, pango, tagging, wide
 from dicepress.publish.pdf.floats import floating_figures
 from dicepress.publish.pdf.geometry import Geometry
 from dicepress.publish.pdf.inks import inks
@@ -67,7 +67,9 @@ class Press:
         html = self._render(template, page=page, page_css=page_css, **values)
         with self._listening() as complaints, floating_figures():
             source = HTML(string=html, base_url=BASE, url_fetcher=self.shelf.fetcher())
-            document = source.render(font_config=self._font_config, pdf_forms=True)
+            document = source.render(
+                font_config=self._font_config, pdf_forms=True, presentational_hints=True
+            )
         document.complaints = complaints
         return document
 
@@ -91,11 +93,13 @@ class Press:
 
     def write(self, document: Any, *, tagged: bool, for_press: bool = False) -> bytes:
         self.warnings += faults.on_pages(document, self._typefaces, self.file, for_press=for_press)
+        tagging.keep_tagged_links(document)
         if for_press:
             for page in document.pages:
                 page.links, page.forms = [], {None: []}
         with self._listening() as complaints:
-            pdf: bytes = document.write_pdf(pdf_variant="pdf/ua-1" if tagged else None)
+            variant = "pdf/ua-1" if tagged else None
+            pdf: bytes = document.write_pdf(pdf_variant=variant, finisher=tagging.finish)
         records = [*document.complaints, *complaints]
         self.warnings += faults.from_log(records, self._sources(), self.file)
         return pdf

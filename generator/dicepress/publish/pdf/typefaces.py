@@ -6,7 +6,7 @@ from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
-from dicepress.figures.fonts import faces
+from dicepress.figures.fonts import face, faces
 from dicepress.figures.look import Look
 
 # DejaVu comes with matplotlib. It keeps symbols and code the same on every computer.
@@ -27,9 +27,11 @@ class Typeface:
 
 def typefaces(look: Look) -> list[Typeface]:
     own = [Typeface(f.role, f.family, f.weight, f.italic, f.data) for f in faces(look)]
-    return own + [
-        Typeface(role, family, 400, False, _dejavu(file)) for role, family, file in _SPARES
-    ]
+    # A font that fields use is embedded whole, but its ligatures and small capitals then cannot
+    # be copied or searched. So fields have a copy to themselves.
+    fields = Typeface("fields", "Dicepress Fields", 400, False, face(look, "sans").data)
+    spares = [Typeface(role, family, 400, False, _dejavu(file)) for role, family, file in _SPARES]
+    return [*own, fields, *spares]
 
 
 def _dejavu(file: str) -> bytes:
@@ -54,7 +56,7 @@ def numeral(number: int) -> tuple[str, float]:
     from fontTools.pens.transformPen import TransformPen
     from fontTools.ttLib import TTFont
 
-    bold = next(f for f in faces(Look()) if f.role == "sans" and f.weight >= 700 and not f.italic)
+    bold = face(Look(), "sans", 700)
     font = TTFont(io.BytesIO(bold.data), lazy=True)
     glyphs, names = font.getGlyphSet(), font.getBestCmap()
     digits = [glyphs[names[ord(digit)]] for digit in str(number)]
