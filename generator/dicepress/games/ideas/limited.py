@@ -106,7 +106,7 @@ class LimitedSolution:
         codes = states.qualities * difficulties + states.difficulties
         for pair in self.steps.twins if sort else ():
             codes[:, pair] = np.sort(codes[:, pair], axis=1)
-        return codes @ (qualities * difficulties) ** np.arange(count - 1, -1, -1)
+        return np.asarray(codes @ (qualities * difficulties) ** np.arange(count - 1, -1, -1))
 
     def _reach(self, depth: int) -> None:
         """List the boards of one more depth."""

@@ -1,14 +1,11 @@
-"""The compiled loops of `limited`. A board is every quality and difficulty, packed as one key.
-
-Helpers are compiled without reference counting, which would cost more than their own work.
-"""
+"""The compiled loops of `limited`. A board is the qualities and difficulties, as one key."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from dicepress.games.ideas.compiling import helper, kernel
 from dicepress.games.ideas.steps import Floats, Ints, Steps
 
 
@@ -28,7 +25,7 @@ class Layer(NamedTuple):
     """[board, resources, bonus dice - 1]."""
 
 
-@njit(_nrt=False, forceinline=True)
+@helper
 def _slot(boards: Boards, key: int) -> int:
     """Where the key is, or the gap where it would go."""
     mask = len(boards.slots) - 1
@@ -38,7 +35,7 @@ def _slot(boards: Boards, key: int) -> int:
     return slot
 
 
-@njit(nogil=True, cache=True, _nrt=False)
+@kernel
 def number(boards: Boards, count: int, keys: Ints, places: NDArray[np.uint32]) -> int:
     """Find each key's place, adding new ones after the first `count`. Return the new count."""
     for item in range(len(keys)):
@@ -50,7 +47,7 @@ def number(boards: Boards, count: int, keys: Ints, places: NDArray[np.uint32]) -
     return count
 
 
-@njit(_nrt=False, forceinline=True)
+@helper
 def _unpack(steps: Steps, key: int, board: Ints) -> None:
     """Rows 0 and 1 of `board` are its qualities and difficulties. The rest is room to work."""
     _, count, qualities, difficulties = steps.first.shape
@@ -59,7 +56,7 @@ def _unpack(steps: Steps, key: int, board: Ints) -> None:
         key, board[0, index] = divmod(key, qualities)
 
 
-@njit(_nrt=False, forceinline=True)
+@helper
 def _take(steps: Steps, board: Ints, own: int, step: int) -> None:
     """Put the board after a step in rows 2 and 3."""
     for index in range(len(steps.permanent)):
@@ -69,7 +66,7 @@ def _take(steps: Steps, board: Ints, own: int, step: int) -> None:
     board[3, own] = steps.own[step]
 
 
-@njit(_nrt=False, forceinline=True)
+@helper
 def _key(steps: Steps, board: Ints, row: int) -> int:
     """Of the board in this row and the next. Statistics with the same dice are sorted."""
     _, count, qualities, difficulties = steps.first.shape
@@ -84,7 +81,7 @@ def _key(steps: Steps, board: Ints, row: int) -> int:
     return key
 
 
-@njit(_nrt=False, forceinline=True)
+@helper
 def _ending(steps: Steps, board: Ints, row: int, bonus: int, rolls: int) -> float:
     """The value of a board with one roll left or none. Only developing can still score."""
     if steps.summed:
@@ -107,7 +104,7 @@ def _ending(steps: Steps, board: Ints, row: int, bonus: int, rolls: int) -> floa
     return value
 
 
-@njit(nogil=True, cache=True, _nrt=False)
+@kernel
 def unknown_successors(
     steps: Steps, boards: Boards, keys: Ints, boosted: bool, board: Ints, found: Ints
 ) -> int:
@@ -126,7 +123,7 @@ def unknown_successors(
     return count
 
 
-@njit(nogil=True, cache=True, _nrt=False)
+@kernel
 def weigh(
     steps: Steps, boards: Boards, later: Layer, keys: Ints, board: Ints, worth: Floats
 ) -> None:

@@ -6,7 +6,7 @@ listed once, and followed until all but a trace of the games have stopped.
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +35,7 @@ class _Listed(NamedTuple):
     events: Floats
     ends: NDArray[np.uint32]
     target: NDArray[np.uint32]
-    odds: NDArray[np.unsignedinteger]
+    odds: NDArray[Any]
 
 
 class _Tally:

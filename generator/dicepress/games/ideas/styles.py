@@ -32,8 +32,8 @@ def _for_total(states: States, *numbers: Ints) -> Ints:
     own = (qualities + difficulties + _FAR * spent - _FAR * fresh).argmin(axis=1)
     difficulty = difficulties[np.arange(len(own)), own]
     hurry = (rolls == 1) | ((fresh.sum(axis=1) > 1) & (difficulty <= modest[own]))
-    research = difficulty == 0
-    return _first_that_fits(states, own, spent.all(axis=1), hurry, research, difficulty > 0)
+    stop, research = np.asarray(spent.all(axis=1)), difficulty == 0
+    return _first_that_fits(states, own, stop, hurry, research, difficulty > 0)
 
 
 def _for_weakest(states: States, goal: Goal, *numbers: Ints) -> Ints:
@@ -57,4 +57,4 @@ def _first_that_fits(
     count = states.qualities.shape[1]
     research = research & (states.resources > 0) & (states.bonus == 0)
     moves = [0 * own, 1 + own, 0 * own + 1 + 2 * count, 1 + count + own]
-    return np.select([stop, develop, research, ease], moves, 1 + own)
+    return np.asarray(np.select([stop, develop, research, ease], moves, 1 + own))

@@ -1,14 +1,11 @@
-"""The compiled loops for unlimited rolls. A block is a set of qualities; a cell, of difficulties.
-
-Helpers are compiled without reference counting, which would cost more than their own work.
-"""
+"""Compiled loops for unlimited rolls. A block is a set of qualities; a cell, of difficulties."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from dicepress.games.ideas.compiling import helper, kernel
 from dicepress.games.ideas.steps import Floats, Ints, Steps
 
 
@@ -47,7 +44,7 @@ class Tolerance(NamedTuple):
     most_sweeps: int
 
 
-@njit(_nrt=False, forceinline=True)
+@helper
 def _reached(
     steps: Steps, grid: Grid, values: Floats, number: int, cell: int, own: int, step: int
 ) -> float:
@@ -61,7 +58,7 @@ def _reached(
     return value
 
 
-@njit(nogil=True, cache=True, _nrt=False)
+@kernel
 def weigh_rolls(
     steps: Steps,
     grid: Grid,
@@ -90,7 +87,7 @@ def weigh_rolls(
             worth[item, move, 2], worth[item, move, 3] = two, three
 
 
-@njit(_nrt=False, forceinline=True)
+@helper
 def _sweep(
     steps: Steps,
     grid: Grid,
@@ -128,7 +125,7 @@ def _sweep(
     return rise
 
 
-@njit(nogil=True, cache=True, _nrt=False)
+@kernel
 def solve_block(
     steps: Steps,
     grid: Grid,
@@ -185,7 +182,7 @@ def solve_block(
     return error
 
 
-@njit(nogil=True, cache=True, _nrt=False)
+@kernel
 def carry(
     ends: NDArray[np.uint32],
     target: NDArray[np.uint32],
