@@ -127,7 +127,9 @@ def test_simple_play_keeps_the_first_legal_set(pool, target, data):
     game = Rules(0, False, data.draw(st.booleans()), 6)
     legal = rules.keeps(game, roll, target)
     assert rules.highest_keep(roll, target) == (legal[0] if legal else ())
-    assert {k for k in rules.selections(roll) if rules.may_keep(game, roll, target, k)} == set(legal)
+    assert {k for k in rules.selections(roll) if rules.may_keep(game, roll, target, k)} == set(
+        legal
+    )
 
 
 @pytest.mark.parametrize("free", [False, True])
@@ -137,7 +139,7 @@ def test_cutting_the_work_finer_changes_nothing(free, style, monkeypatch):
     sides = Hand((4, 4, 4, 6), (4,), 1), Hand((4, 4, 4), (), 1, style=style)
 
     def solved():
-        for store in (offers._parts, offers._distinct):
+        for store in (offers.parts, offers._sizes, offers._distinct):
             store.cache_clear()
         table._tables.clear()
         return answers.values(game, *sides), answers.course(game, *sides, 3, 0).length

@@ -1,5 +1,6 @@
 """Arguments as chapters pass them, checked and put in the form that the rules use."""
 
+from fractions import Fraction
 from typing import cast
 
 from dicepress.core.display import is_number
@@ -10,6 +11,7 @@ from dicepress.games.stakes.rules import Style
 from dicepress.games.stakes.styles import STYLES
 
 DIE_SIZES = range(2, 21)
+_LARGEST = 1_000_000
 
 
 def shown(value: object) -> str:
@@ -19,6 +21,10 @@ def shown(value: object) -> str:
 def whole(value: object, name: str, least: int = 0) -> int:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
+    if isinstance(value, Fraction) and value.denominator == 1:
+        value = int(value)
+    if isinstance(value, int) and abs(value) > _LARGEST:
+        raise DicepressError(f"{name} is out of range.", fix=f"Use {least} to {_LARGEST:,}.")
     if not isinstance(value, int) or isinstance(value, bool) or value < least:
         raise DicepressError(
             f"{name} is {shown(value)}.", fix=f"Use a whole number, {least} or more."

@@ -62,7 +62,7 @@ def _steps(sources: Ints, targets: Ints, chances: Floats | None = None) -> Steps
 
 
 def follow(table: Table, first: Hand, second: Hand, ante: int, stakes: int) -> Course:
-    """Everything about play from `first`'s turn: an opening at `ante`, unless there are `stakes`."""
+    """All about play from `first`'s turn: an opening at `ante`, unless there are `stakes`."""
     root = table.roster.pair(first, second)
     table.solve(root)
     beyond = rules.reach(first) + 2  # All higher stakes play alike.
@@ -73,7 +73,9 @@ def follow(table: Table, first: Hand, second: Hand, ante: int, stakes: int) -> C
         stage = table.roster.stages(table.pairs[_read(waiting)[0]])
         found = _turns(table, waiting[stage == stage.max()], min(ante, beyond))
         chain += found
-        limits.POSITIONS.check(3 * sum(len(s.sources) for s in chain), "This", limits.SMALLER)
+        limits.POSITIONS.check(
+            3 * sum(len(s.sources) for s in chain), "This question", limits.SMALLER
+        )
         waiting = np.concatenate([waiting[stage < stage.max()], *(s.targets for s in found[1:])])
         waiting = distinct(waiting[waiting >= 0])
         ante, beyond = table.rules.ante, _STAKES

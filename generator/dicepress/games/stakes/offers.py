@@ -1,4 +1,4 @@
-"""What the rolls of a pool offer. It depends on the pool alone, so one listing serves every question.
+"""What the rolls of a pool offer. That depends on the pool alone, so all questions share it.
 
 Dice of one size are counted as sorted hands. When only the fewest dice may be kept, each number
 of dice is listed apart, and hands that differ only where that number cannot tell are merged.
@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
 from itertools import groupby
-from math import comb, prod
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -61,18 +61,6 @@ class Part(NamedTuple):
     steps: int
 
 
-def hand_count(pool: Dice) -> int:
-    return prod(comb(n + size - 1, n) for size, n in Counter(pool).items())
-
-
-def offers_per_roll(pool: Dice, keeping: Keeping, kept: int) -> int:
-    """Roughly how long one roll's list is."""
-    if kept:
-        return 3 + sum(len(handful) == kept for handful in rules.handfuls(pool))
-    depth = 1 + len(pool) // 2 if keeping is Keeping.ANY else 1
-    return sum(pool) // 3 + depth * len(rules.handfuls(pool))
-
-
 @lru_cache(maxsize=128)
 def _hands(size: int, count: int, keeping: Keeping) -> Hands:
     """Every sorted hand, made by giving each hand of one die fewer a new lowest die."""
@@ -84,13 +72,16 @@ def _hands(size: int, count: int, keeping: Keeping) -> Hands:
     new = np.arange(len(parent)) - np.repeat(np.cumsum(lowest) - lowest, lowest) + 1
     tops = np.column_stack([fewer.tops[parent], fewer.tops[parent, -1] + new]).astype(np.int16)
     faces = np.diff(tops, axis=1)
-    gaps = np.ones(tops.shape, np.int64)
-    if keeping in (Keeping.FEWEST, Keeping.ANY):
-        gaps[:, :-1] = fewer.gaps[parent]
-        gaps[:, 1:-1] |= gaps[:, :-2] << (faces[:, :-1] - new[:, None])
-    if keeping is Keeping.FEWEST:  # A wider gap is no better than leaving out the lowest die.
-        gaps[:, 1:] &= (1 << faces.astype(np.int64)) - 1
     ways = fewer.ways[parent] * count / (faces == new[:, None]).sum(axis=1)
+    if keeping in (Keeping.FIRST, Keeping.HIGHEST):
+        return Hands(tops, np.broadcast_to(np.uint8(1), tops.shape), ways)
+    word = np.int64 if keeping is Keeping.ANY else np.min_scalar_type((1 << size) - 1)
+    gaps: Ints = np.ones(tops.shape, word)
+    for n in range(1, count):
+        face = faces[:, n - 1].astype(np.int64)
+        found = fewer.gaps[parent, n] | fewer.gaps[parent, n - 1] << (face - new)
+        # Past the nth face, a gap is no better than keeping one die fewer.
+        gaps[:, n] = found if keeping is Keeping.ANY else found & (1 << face) - 1
     return Hands(tops, gaps, ways)
 
 
@@ -102,10 +93,15 @@ def _distinct(
     tops, gaps, ways = _hands(size, count, keeping)
     if len(ways) < _WORTH_MERGING or (least <= 1 and most == count):
         return np.arange(len(ways), dtype=np.int32), ways
-    keys = tops[:, max(least - 1, 0) : most + 1].T.astype(np.int64) << 32
-    keys[-(most - least + 1) :] |= gaps[:, least : most + 1].T
-    order = np.lexsort(keys)
-    starts = np.flatnonzero(np.r_[True, np.diff(keys[:, order], axis=1).any(axis=0)])
+    keys, bits = [tops[:, most].astype(np.int64)], (size * count).bit_length()
+    width = size + size.bit_length()
+    for n in range(max(least, 1), most + 1):
+        if bits + width > _WORD:
+            keys, bits = [*keys, np.zeros(len(ways), np.int64)], 0
+        face = (tops[:, n] - tops[:, n - 1]).astype(np.int64)
+        keys[-1], bits = keys[-1] << width | face << size | gaps[:, n], bits + width
+    order = np.lexsort(keys[::-1])
+    starts = np.flatnonzero(np.r_[True, np.diff([key[order] for key in keys]).any(axis=0)])
     return order[starts].astype(np.int32), np.add.reduceat(ways[order], starts)
 
 
@@ -115,34 +111,52 @@ def _groups(pool: Dice, keeping: Keeping, kept: int) -> Iterator[tuple[Hands, In
         yield _hands(size, count, keeping), *_distinct(size, count, keeping, least, most)
 
 
-def parts(pool: Dice, keeping: Keeping, most: int) -> list[Part]:
-    """The parts that matter to a side that can pay for at most so many dice."""
-    return [part for part in _parts(pool, keeping) if part.runs[0].kept <= most] if pool else []
+@lru_cache(maxsize=16384)
+def _sizes(pool: Dice, keeping: Keeping, kept: int) -> tuple[int, int]:
+    """How many rolls there are to list, and roughly how long the list of each is."""
+    rolls = prod(len(ways) for _, _, ways in _groups(pool, keeping, kept))
+    handfuls = len(_handfuls_by_count(pool)[kept][1])
+    if kept:
+        return rolls, 3 + handfuls
+    return rolls, sum(pool) // 3 + handfuls * (1 + len(pool) // 2 if keeping is Keeping.ANY else 1)
 
 
-@lru_cache(maxsize=2048)
-def _parts(pool: Dice, keeping: Keeping) -> tuple[Part, ...]:
-    """The pool's rolls, cut into even amounts of work in a way that depends on nothing else."""
+def _counts(pool: Dice, keeping: Keeping) -> range:
+    apart = keeping in (Keeping.FIRST, Keeping.FEWEST)
+    return range(1, len(pool) + 1) if apart or not pool else range(1)
+
+
+def steps(pool: Dice, keeping: Keeping, most: int) -> Iterator[int]:
+    """The work of listing each number of dice up to `most`, found without listing any."""
+    return (prod(_sizes(pool, keeping, kept)) for kept in _counts(pool, keeping) if kept <= most)
+
+
+@lru_cache(maxsize=4096)
+def parts(pool: Dice, keeping: Keeping, most: int) -> tuple[Part, ...]:
+    """The rolls in even amounts of work, as far as needed to keep `most` dice.
+
+    The cuts do not depend on `most`, so all sides share the same parts.
+    """
     if keeping is Keeping.ANY and sum((s - 1) * (n // 2) for s, n in Counter(pool).items()) > _WORD:
         raise TooLargeError(
-            "These pools are too large for best play against another style when extra_dice is free.",
+            "With free extra dice, these pools are too large for best play against another style.",
             fix="Use fewer or smaller dice, or give the sides an allowance of setbacks.",
         )
     found: list[Part] = []
-    runs: list[Run] = []
-    steps = 0
-    for kept in range(1, len(pool) + 1) if keeping in (Keeping.FIRST, Keeping.FEWEST) else [0]:
-        rolls = prod(len(ways) for _, _, ways in _groups(pool, keeping, kept))
-        each = offers_per_roll(pool, keeping, kept)
+    for kept in _counts(pool, keeping):
+        rolls, each = _sizes(pool, keeping, kept)
         stride = max(_PART_STEPS // each, 1)
         for first in range(0, rolls, stride):
-            last = min(first + stride, rolls)
-            if runs and steps + (last - first) * each > _PART_STEPS:
-                found.append(Part(pool, keeping, tuple(runs), steps))
-                runs, steps = [], 0
-            runs.append(Run(kept, first, last))
-            steps += (last - first) * each
-    return (*found, Part(pool, keeping, tuple(runs), steps))
+            run = Run(kept, first, min(first + stride, rolls))
+            work = (run.last - first) * each
+            if found and found[-1].steps + work <= _PART_STEPS:
+                last = found.pop()
+                found.append(Part(pool, keeping, (*last.runs, run), last.steps + work))
+            elif kept > most:
+                return tuple(found)
+            else:
+                found.append(Part(pool, keeping, (run,), work))
+    return tuple(found)
 
 
 @lru_cache(maxsize=2048)
@@ -169,9 +183,8 @@ def _list_run(pool: Dice, keeping: Keeping, run: Run) -> Iterator[Tree]:
     first_handful, handfuls = _handfuls_by_count(pool)[run.kept]
     roots = sum(pool) + 1
     longest = roots * (len(handfuls) + 1)
-    nodes = np.empty(
-        (min(longest * (run.last - run.first), _TREE_NODES) + 2 * longest, 4), np.uint32
-    )
+    capacity = min(longest * (run.last - run.first), _TREE_NODES) + 2 * longest
+    nodes = np.empty((capacity, 4), np.uint32)
     weights = np.empty(len(nodes))
     scratch = np.empty((roots + 2, max(len(handfuls) + 1, len(groups))), np.uint32)
     roll = run.first

@@ -55,11 +55,8 @@ class Questions:
     ) -> Side:
         """A player's character. Omitted values come from the rules; setbacks are unlimited."""
         usual = self._settings
-        dice = checks.pool(pool)
-        if not dice and not personal:
-            raise DicepressError("A side has no dice.", fix="Give it a pool such as '4d6+d8'.")
         return Side(
-            pool=dice,
+            pool=checks.pool(pool),
             personal=checks.pool(usual.personal if personal is None else personal, "personal"),
             resources=checks.whole(
                 usual.resources if resources is None else resources, "resources"
@@ -215,6 +212,8 @@ class Questions:
             raise DicepressError("Pools refill only in a conflict.", fix="Add conflict=true.")
         pair = self._side(a), self._side(b)
         refills = conflict and any(side.health for side in pair)
+        if refills:
+            limits.HEALTH.check(max(side.health for side in pair), "This health", "Use less.")
         choices = checks.both(give_in, "give_in"), checks.both(play, "play")
         hands = []
         for side, worth, name, full in zip(

@@ -202,11 +202,8 @@ class _Playing:
             if payment := rules.payment(self.mover, len(dice), ()):
                 return "raise", dice, payment
         # Simple play cancels no setback, even where that would have let it raise.
-        return (
-            "decline" if rules.can_pay(self.mover, len(simple)) else "cannot pay",
-            (),
-            _NO_PAYMENT,
-        )
+        could = rules.can_pay(self.mover, len(simple))
+        return "decline" if could else "cannot pay", (), _NO_PAYMENT
 
     def _record(
         self, faced: int, outcome: Outcome, added: Pool, roll: Roll, kept: Roll, payment: Payment

@@ -26,7 +26,7 @@ class Raising:
 
     @property
     def chance(self) -> ExactChance:
-        return self.using(len(self._pool))
+        return self.using(len(self._pool) or 1)
 
     @property
     def dice(self) -> Distribution:

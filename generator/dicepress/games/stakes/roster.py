@@ -79,7 +79,7 @@ class Roster:
         return facts[np.searchsorted(known, numbers)]
 
     def stages(self, pairs: Ints) -> Ints:
-        """A number that every raise and every lost exchange lowers, and adding dice leaves alone."""
+        """A number that each raise and lost exchange lowers, and adding dice leaves alone."""
 
         def stage(hand: Hand) -> int:
             return hand.health * _HEALTH_STAGE + len(hand.pool) + len(hand.personal)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from math import comb
 from typing import NamedTuple
 
@@ -15,8 +16,9 @@ from dicepress.games.stakes.rules import Dice, Hand
 
 # Costs in steps of weighing one offer for one pair.
 _LISTING_STEPS = 100
-_RAISE_STEPS = 2000
+_RAISE_STEPS = 4000
 _RAISES_AT_ONCE = 500_000
+_USUAL_TARGETS = 20
 
 
 class Group(NamedTuple):
@@ -24,7 +26,7 @@ class Group(NamedTuple):
 
     pool: Dice
     keeping: Keeping
-    parts: list[Part]
+    parts: tuple[Part, ...]
     pairs: Ints
 
 
@@ -44,8 +46,7 @@ def groups(roster: Roster, pairs: Ints) -> list[Group]:
     for (pool, keeping), label in kinds.items():
         members = np.flatnonzero(labels == label)
         if len(members):
-            _check_pool(pool)
-            parts = offers.parts(pool, keeping, int(most[members].max()))
+            parts = _parts(pool, keeping, int(most[members].max()))
             found.append(Group(pool, keeping, parts, pairs[members]))
     return found
 
@@ -56,17 +57,22 @@ def _most_kept(hand: Hand) -> int:
     return min(1 + hand.resources + hand.allowance + len(hand.personal), len(hand.pool))
 
 
-def _check_pool(pool: Dice) -> None:
-    """The sorted hands of each size are held in memory, at half the cost of a position a die."""
+def _parts(pool: Dice, keeping: Keeping, most: int) -> tuple[Part, ...]:
+    """Sized up first, since even the parts of a vast pool are too many to list."""
+    # The sorted hands of each size are held in memory, at half the cost of a position a die.
     dice = sum(comb(count + size, count) * count for size, count in Counter(pool).items())
-    limits.POSITIONS.check(dice // 2, "This question", limits.SMALLER)
-    # Merging never spares more than this, and the parts of a vast pool are too many to list.
-    least = offers.hand_count(pool) // max(map(offers.hand_count, _by_size(pool)), default=1)
-    limits.WORK.check(least * _LISTING_STEPS // 1_000_000, "This question", limits.SMALLER)
+    _check_positions(dice // 2)
+    for steps in accumulate(offers.steps(pool, keeping, most)):
+        _check_work(steps * _LISTING_STEPS)
+    return offers.parts(pool, keeping, most)
 
 
-def _by_size(pool: Dice) -> list[Dice]:
-    return [(size,) * count for size, count in Counter(pool).items()]
+def _check_positions(positions: int) -> None:
+    limits.POSITIONS.check(positions, "This question", limits.SMALLER)
+
+
+def _check_work(steps: int) -> None:
+    limits.WORK.check(steps // 1_000_000, "This question", limits.SMALLER)
 
 
 def batches(roster: Roster, pairs: Ints) -> Iterator[slice]:
@@ -87,19 +93,19 @@ def survey(roster: Roster, roots: Ints, unsolved: Callable[[Ints], Ints]) -> lis
         pairs = _with_additions(roster, waiting[stage == stage.max()], unsolved)
         waiting = waiting[stage < stage.max()]
         positions += int(roster.each(unpair(pairs)[0], rules.reach).sum()) + len(pairs)
-        limits.POSITIONS.check(positions, "This question", limits.SMALLER)
+        _check_positions(positions)
         stages.append(groups(roster, pairs))
         for group in stages[-1]:
             for part in group.parts:
                 steps += part.steps * (len(group.pairs) + _LISTING_STEPS * (part not in listed))
                 listed.add(part)
-        limits.WORK.check(steps // 1_000_000, "This question", limits.SMALLER)
+        _check_work(steps)
         steps += roster.raise_count(pairs) * _RAISE_STEPS
-        limits.WORK.check(steps // 1_000_000, "This question", limits.SMALLER)
+        _check_work(steps)
         for batch in batches(roster, pairs):
             following = np.r_[roster.raises(pairs[batch]).pairs, roster.losses(pairs[batch])[1]]
             waiting = distinct(np.r_[waiting, unsolved(distinct(following))])
-            limits.POSITIONS.check(positions + 20 * len(waiting), "This question", limits.SMALLER)
+            _check_positions(positions + _USUAL_TARGETS * len(waiting))
     return stages[::-1]
 
 

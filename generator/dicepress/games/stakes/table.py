@@ -1,6 +1,6 @@
 """The fast solver of Raising stakes.
 
-State: the two hands, mover first, and the target x that the mover must beat. Values are the mover's.
+State: the mover's hand m, the other hand o, and the target x to beat. Values are the mover's.
 
     rolled(m, o, x) = mean over rolls of max(losing(m, o), best offer above x)
     offer(kept, t)  = max over payments of 1 - turn(o', m', what must be beaten at stakes t)
@@ -11,9 +11,9 @@ State: the two hands, mover first, and the target x that the mover must beat. Va
 A fixed style takes its one choice in place of each max. An opening is `value` at the ante, so one
 exchange alone is solved for all antes at once.
 
-It ends: keeping n dice gives away at most n - 1, and a lost exchange costs health. So pairs of hands
-fall into stages, solved from the last back. Every roll is counted in float64; nothing is iterated.
-Each pair's sums run in one fixed order, so neither threads nor earlier questions change an answer.
+It ends: keeping n dice gives away at most n - 1, and a lost exchange costs health. So pairs of
+hands fall into stages, solved from the last back. Every roll is counted, in float64. Each pair's
+sums run in one fixed order, so neither threads nor earlier questions change an answer.
 """
 
 import threading
@@ -37,6 +37,7 @@ from dicepress.solver.advice import TIE
 
 _LANES = 32  # Pairs weighed in one pass over a pool's offers.
 _TASK_LANES = 256
+_MOST_GAINS = 4_000_000
 _WORTH_THREADS = 5_000_000
 _KEPT_POSITIONS = 6_000_000
 _NOISE = 1e-14
@@ -179,8 +180,9 @@ class Table:
         tree = offers.tree(part)
         depth = int(tree[0].max(initial=0)) + 1
         columns = []
-        for first in range(0, len(prices.losing), _LANES):
-            gains = self.gains(part.pool, part.keeping, prices.part(first, first + _LANES))
+        lanes = max(min(_LANES, _MOST_GAINS // (len(spans(part.pool)) * sum(part.pool))), 1)
+        for first in range(0, len(prices.losing), lanes):
+            gains = self.gains(part.pool, part.keeping, prices.part(first, first + lanes))
             columns.append(np.zeros(gains.shape[1:]))
             best = np.full((depth, gains.shape[2]), floor(part.keeping))
             kernels.weigh_offers(tree, gains, best, columns[-1])
@@ -209,7 +211,7 @@ def _grown(array: Ints, used: int, size: int) -> Ints:
 
 
 def _cut(stage: list[Group], batch: slice) -> list[tuple[Group, int, int]]:
-    """The groups that a batch of the stage's pairs touches, and where each lies within the batch."""
+    """The groups that a batch of the stage's pairs touches, and where each lies in the batch."""
     found, start = [], -batch.start
     for group in stage:
         first, last = max(start, 0), min(start + len(group.pairs), batch.stop - batch.start)
