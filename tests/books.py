@@ -3,7 +3,11 @@
 import contextlib
 import io
 import json
+import shutil
+import subprocess
 from dataclasses import dataclass
+
+import pytest
 
 from dicepress.book.book import open_book
 from dicepress.book.chapters import write_manuscript
@@ -56,3 +60,18 @@ def run(*arguments):
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         code = main([str(each) for each in arguments])
     return Run(code, out.getvalue(), err.getvalue())
+
+
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    command = ["git", *identity, "-c", "commit.gpgsign=false", *map(str, arguments)]
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def commit_all(folder):
+    git(folder, "init", "--initial-branch=main")
+    git(folder, "add", ".")
+    git(folder, "commit", "--message=Save")

@@ -42,7 +42,7 @@ def version_of(book: Book, label: str) -> Version:
 
 @dataclass(frozen=True)
 class Move:
-    """A figure in the prose, or a cell. `before` is None if it is new, and `after` if it is gone."""
+    """A figure in the prose, or a cell. `before` is None if it is new, `after` if it is gone."""
 
     kind: Literal["figure", "table", "chart"]
     chapter: str
@@ -58,7 +58,7 @@ class Move:
 
     @property
     def size(self) -> float:
-        """A chance moves by its difference, and any other number by the share of it that changed."""
+        """A chance's difference; for any other number, the share of it that changed."""
         old, new = (cell.value if cell else None for cell in (self.before, self.after))
         if old is None or new is None or old == new:
             return 0.0

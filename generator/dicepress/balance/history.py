@@ -45,7 +45,7 @@ def _commit(root: Path, ref: str) -> str:
 
 
 def _copy_out(root: Path, commit: str, copy: Path) -> None:
-    """Straight from git's objects: `git archive` would drop or rewrite files by their attributes."""
+    """From git's objects: `git archive` would drop or rewrite files by their attributes."""
     entries = []
     for line in filter(None, git(root, "ls-tree", "-r", "-z", commit).split(b"\0")):
         facts, _, name = line.partition(b"\t")

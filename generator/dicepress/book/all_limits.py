@@ -5,6 +5,7 @@ from dicepress.core.cache import CACHE_SIZE
 from dicepress.dice.limits import LIMITS as DICE
 from dicepress.games.ideas.limits import LIMITS as IDEAS
 from dicepress.games.stakes.limits import LIMITS as STAKES
+from dicepress.prose.limits import LIMITS as PROSE
 from dicepress.solver.limits import LIMITS as SOLVER
 
-ALL_LIMITS = (*DICE, *SOLVER, *IDEAS, *STAKES, *BOOK, CACHE_SIZE)
+ALL_LIMITS = (*DICE, *SOLVER, *IDEAS, *STAKES, *PROSE, *BOOK, CACHE_SIZE)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from dicepress.core.display import as_fraction, show
+from dicepress.core.display import as_fraction, fraction_text, show
 from dicepress.dice import Distribution
 from dicepress.figures.layout import number_in
 
@@ -13,7 +13,7 @@ from dicepress.figures.layout import number_in
 def answer_data(answer: Any) -> dict[str, Any]:
     """`exact` is the fraction where the answer is one, and otherwise null."""
     number = number_in(answer)
-    exact = str(Fraction(number)) if isinstance(number, int | Fraction) else None
+    exact = fraction_text(number) if isinstance(number, int | Fraction) else None
     return {"value": plain_data(answer), "exact": exact}
 
 

@@ -12,7 +12,21 @@ from dicepress.book.filters import FUNCTIONS, as_text, filters
 from dicepress.book.mistakes import wrong_arguments
 from dicepress.book.rules import RuleTable
 from dicepress.book.sandbox import Sandbox, filtered
+from dicepress.core.display import is_number
 from dicepress.core.errors import DicepressError, suggest
+
+ASKERS = frozenset(
+    {
+        "under",
+        "read_roll",
+        "table",
+        "curves",
+        "bars",
+        "heatmap",
+        "distribution",
+        "distribution_table",
+    }
+)
 
 
 class Current:
@@ -31,7 +45,8 @@ def current(value: Any) -> Any:
 
 def require_defined(value: Any) -> None:
     """A misspelt name must fail where it is written, not be passed along as a value."""
-    if isinstance(value, Undefined):
+    # A bare Undefined is no mistake: it is what `x if y` gives without an `else`.
+    if isinstance(value, StrictUndefined):
         value._fail_with_undefined_error()
     elif type(value) in (list, tuple, dict):
         for item in value.values() if isinstance(value, dict) else value:
@@ -53,7 +68,7 @@ class QuestionEnvironment(Sandbox):
         self.policies["json.dumps_kwargs"] = {"default": _for_json}
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
-        tree: nodes.Template = _TextJoins().visit(super()._parse(source, name, filename))
+        tree: nodes.Template = _Rewrites().visit(super()._parse(source, name, filename))
         return tree.set_environment(self)  # type: ignore[return-value]
 
     def getattr(self, obj: Any, attribute: str) -> Any:
@@ -86,6 +101,7 @@ class QuestionEnvironment(Sandbox):
         return super().is_safe_attribute(current(obj), attr, value)
 
     def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        context = kwargs.pop("_scope", context)
         given = [*args, *(value for key, value in kwargs.items() if not key.startswith("_"))]
         require_defined([obj, *given])
         if not callable(obj):
@@ -115,7 +131,7 @@ def _for_json(value: Any) -> Any:
     require_defined(value)
     if isinstance(value, Mapping):
         return dict(value)
-    return float(value) if hasattr(value, "__float__") else str(value)
+    return float(value) if is_number(value) else str(value)
 
 
 def _strict(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -127,7 +143,14 @@ def _strict(function: Callable[..., Any]) -> Callable[..., Any]:
     return checked
 
 
-class _TextJoins(NodeTransformer):
+class _Rewrites(NodeTransformer):
+    def visit_Call(self, node: nodes.Call) -> nodes.Call:
+        """A question in quotes sees every name in force where it stands, a macro's own included."""
+        self.generic_visit(node)
+        if isinstance(node.node, nodes.Name) and node.node.name in ASKERS:
+            node.kwargs.append(nodes.Keyword("_scope", nodes.DerivedContextReference()))
+        return node
+
     def visit_Concat(self, node: nodes.Concat) -> nodes.Concat:
         self.generic_visit(node)
         node.nodes = [filtered(each, "_as_text") for each in node.nodes]

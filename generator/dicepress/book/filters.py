@@ -20,7 +20,7 @@ def fraction(value: Number) -> Shown:
         raise DicepressError(
             f"'{show(value)}' is not known as an exact fraction.", fix="Use percent or one_in."
         )
-    return Shown(str(Fraction(value)).replace("-", "−"), value)
+    return Shown(display.fraction_text(value).replace("-", "−"), value)
 
 
 def rounded(value: Number, precision: int = 0, method: str = "common") -> Number:

@@ -64,7 +64,9 @@ class BookFolder:
                     place = min(alike, default=place / part)
             if self._holds(place):
                 return place.resolve() if place.exists() else None
-        except (OSError, ValueError, RuntimeError):
+        except RecursionError:
+            raise
+        except (OSError, ValueError, RuntimeError):  # The last is a loop of links.
             return None
         raise DicepressError(
             f"'{path}' leads outside the book's folder.",

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, fields
 from functools import partial
-from types import SimpleNamespace
 from typing import Any
 
-from jinja2 import Template, meta, pass_context
+from jinja2 import Template, Undefined, meta, pass_context
 from jinja2.runtime import Context
 
 from dicepress.book.book import Book
@@ -17,7 +17,21 @@ from dicepress.core.errors import DicepressError
 from dicepress.core.fingerprint import fingerprint
 from dicepress.dice import Distribution, dice
 
-_BOOK_FACTS = ("title", "subtitle", "authors", "version", "description", "copyright", "language")
+
+@dataclass(frozen=True)
+class BookFacts:
+    """What a question sees of book.toml."""
+
+    title: str
+    subtitle: str
+    authors: tuple[str, ...]
+    version: str
+    description: str
+    copyright: str
+    language: str
+
+    def __str__(self) -> str:
+        return self.title
 
 
 class Questions:
@@ -32,7 +46,7 @@ class Questions:
             book.rosters,
             **{each.name: Current(partial(self._game, each.name)) for each in book.rules.mechanics},
             rules=Current(lambda: self._rules.tables),
-            book=SimpleNamespace(**{fact: getattr(book.settings, fact) for fact in _BOOK_FACTS}),
+            book=BookFacts(*(getattr(book.settings, fact.name) for fact in fields(BookFacts))),
             dice=dice,
             read_roll=self.read_roll,
             under=self.under,
@@ -125,7 +139,7 @@ class Questions:
 def printable(value: Any) -> Any:
     """The value, unless it would print as Python's insides: `<bound method …>`."""
     require_defined(value)
-    value = current(value)
+    value = "" if isinstance(value, Undefined) else current(value)
     if isinstance(value, Iterator):
         value = list(value)
     if type(value) in (list, tuple):

@@ -50,7 +50,7 @@ def write_chapter(book: Book, folder: BookFolder, file: str) -> Chapter:
             markdown = environment.get_template(file).render()
         front_matter = prepare(folder.text(file), file).front_matter
     with located(file=file):
-        page = read_page(markdown, file, front_matter, folder)
+        page = read_page(markdown, file, front_matter, folder, book.settings.language)
     figures = (each for each in tools.made.values() if f'data-figure="{each.id}"' in page.html)
     return Chapter(
         page, tuple(figures), tuple(environment.answers), tuple(claims), tuple(remarks.warnings)

@@ -64,7 +64,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # A Windows console or a bare locale cannot print every dash; a file should get them all.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    sys.set_int_max_str_digits(0)  # Exact fractions run to thousands of digits.
     try:
         app(arguments, prog_name="dicepress")
     except SystemExit as leaving:

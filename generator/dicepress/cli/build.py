@@ -114,7 +114,9 @@ def _list(out: Path, outputs: Mapping[str, "Made"], installed: "Installed") -> N
         if names and names[0].startswith(f"{target}/"):
             fresh = len(installed.changed.intersection(names))
             state = f"{fresh} written" if fresh else "unchanged"
-            lines.append((f"{out / target}/", f"{len(names)} files, {state}"))
+            lines.append(
+                (f"{out / target}/", f"{len(names)} file{'s' * (len(names) > 1)}, {state}")
+            )
         else:
             lines += [
                 (str(out / n), "written" if n in installed.changed else "unchanged") for n in names

@@ -35,7 +35,7 @@ def sweep(
         list[str],
         typer.Argument(
             metavar="QUESTION... RULE=VALUES...",
-            help="In any order. Values are a range or a list: stakes.ante=2..7, ideas.dice=2d6,3d6.",
+            help="In any order. A range or a list: stakes.ante=2..7, ideas.dice=2d6,3d6.",
         ),
     ],
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, unrounded.")] = False,
@@ -62,7 +62,7 @@ def sweep(
     if not questions or len(ranges) not in (1, 2):
         raise DicepressError(
             "A sweep needs at least one question, and the values of one or two rules.",
-            fix="For example: dicepress sweep \"stakes.exchange('4d6', '4d6').win\" stakes.ante=2..7",
+            fix="Such as: dicepress sweep \"stakes.exchange('4d6', '4d6').win\" stakes.ante=2..7",
         )
     opened = chosen_book(book, changes, no_code, jobs)
     with showing_progress():

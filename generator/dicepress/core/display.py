@@ -2,6 +2,7 @@
 
 import math
 import re
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Self
 
@@ -146,6 +147,12 @@ def one_in(value: Number) -> Shown:
     while (odds - 1) * 10**digits < Fraction(1, 2) and digits < _MOST_DIGITS:
         digits += 1
     return Shown(f"1 in {_rounded(odds, digits)}", value)
+
+
+def fraction_text(value: int | Fraction) -> str:
+    """'65/81'. Through Decimal, because `str` refuses numbers of thousands of digits."""
+    top, bottom = Decimal(value.numerator), Decimal(value.denominator)
+    return f"{top}" if bottom == 1 else f"{top}/{bottom}"
 
 
 def close_up(answer: Number | Shown) -> str:

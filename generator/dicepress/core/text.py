@@ -70,9 +70,7 @@ def slug(text: str) -> str:
     return re.sub(r"[\W_]+", "-", re.sub("['’]", "", plain)).strip("-")[:60].rstrip("-")
 
 
-def natural_order(path: str) -> list[list[tuple[int, str]]]:
+def natural_order(path: str) -> list[list[str]]:
     """A sort key that puts '2 Combat.md' before '10 Magic.md'."""
-    return [
-        [(int(digits or -1), rest) for digits, rest in re.findall(r"([0-9]*)([^0-9]*)", part)]
-        for part in path.casefold().removesuffix(".md").split("/")
-    ]
+    padded = re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), path.casefold())
+    return [re.split(r"[\s_-]+", part) for part in padded.removesuffix(".md").split("/")]

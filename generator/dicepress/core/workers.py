@@ -1,17 +1,26 @@
 """Independent work on all cores: threads for compiled kernels, processes for Python."""
 
+import contextlib
 import os
+import pickle
 import signal
 import threading
+import traceback
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from dicepress.core import cache, progress
 from dicepress.core.errors import DicepressError
 
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
+
 _T = TypeVar("_T")
 _R = TypeVar("_R")
+_HEAD_START = 0.5
 _jobs = 0
 _is_worker = False
 
@@ -46,55 +55,109 @@ def in_threads(work: Callable[[_T], _R], items: Iterable[_T]) -> list[_R]:
 
 
 def in_processes(tasks: Sequence[tuple[str, Callable[[], _R]]]) -> list[_R]:
-    """The results of named, picklable tasks, in order. The earliest task's failure is raised."""
-    if jobs() == 1 or len(tasks) < 2 or _is_worker:
-        results = []
-        for done, (name, task) in enumerate(tasks):
-            progress.report(_doing(name, done, len(tasks)))
-            results.append(task())
-        return results
+    """The results of named, picklable tasks, in order.
 
-    import multiprocessing
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
-    # Forking a process that has threads is unsafe, and Windows cannot fork at all.
-    pool = ProcessPoolExecutor(
-        min(jobs(), len(tasks)),
-        multiprocessing.get_context("spawn"),
-        _start_worker,
-        (cache.cache_folder(), _jobs),
-    )
-    others = set(multiprocessing.active_children())
+    This process works through them itself. Others join in only once the work has proved long
+    enough to be worth their starting.
+    """
+    crew = _Crew(tasks)
+    helpers = [
+        threading.Thread(target=crew.help, daemon=True)
+        for _ in range(0 if _is_worker else min(jobs(), len(tasks)) - 1)
+    ]
     try:
-        futures = [(name, pool.submit(task)) for name, task in tasks]
-        results = []
-        for done, (name, future) in enumerate(futures):
-            progress.report(_doing(name, done, len(tasks)))
-            results.append(future.result())
-        return results
-    except BaseException as failure:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()
-        if isinstance(failure, BrokenProcessPool):
-            raise DicepressError(
-                "A worker was stopped, most likely for want of memory.", fix="Try --jobs 1."
-            ) from None
-        raise
+        for helper in helpers:
+            helper.start()
+        crew.work(lambda task: task())
+        crew.finished.set()
+        for helper in helpers:
+            helper.join()
+        if crew.failures:
+            raise crew.failures[0]
+        return [crew.results[index] for index in range(len(tasks))]
     finally:
-        pool.shutdown(cancel_futures=True)
+        crew.dismiss()
 
 
-def _doing(name: str, done: int, total: int) -> str:
-    return f"{name} ({done + 1} of {total})" if total > 1 else name
+class _Crew(Generic[_R]):
+    def __init__(self, tasks: Sequence[tuple[str, Callable[[], _R]]]) -> None:
+        self._waiting = deque(enumerate(tasks))
+        self._total = len(tasks)
+        self._lock = threading.Lock()
+        self._processes: list[BaseProcess] = []
+        self.results: dict[int, _R] = {}
+        self.failures: list[BaseException] = []
+        self.finished = threading.Event()
+
+    def work(self, run: Callable[[Callable[[], _R]], _R]) -> None:
+        while not self.failures:
+            try:
+                index, (name, task) = self._waiting.popleft()
+            except IndexError:
+                return
+            progress.report(f"{name} ({index + 1} of {self._total})" if self._total > 1 else name)
+            self.results[index] = run(task)
+
+    def help(self) -> None:
+        """Feed tasks to one more process."""
+        if self.finished.wait(_HEAD_START) or not self._waiting:
+            return
+        import multiprocessing
+
+        # Forking a process that has threads is unsafe, and Windows cannot fork at all.
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        worker = context.Process(target=_serve, args=(theirs, cache.cache_folder(), _jobs))
+
+        def run(task: Callable[[], _R]) -> _R:
+            try:
+                ours.send_bytes(pickle.dumps(task))
+                result, failure = ours.recv()
+            except (EOFError, OSError):
+                raise DicepressError(
+                    "A worker was stopped, most likely for want of memory.", fix="Try --jobs 1."
+                ) from None
+            if failure:
+                raise failure
+            return result  # type: ignore[no-any-return]
+
+        try:
+            with ours:
+                with self._lock, theirs:
+                    if self.finished.is_set():
+                        return
+                    worker.start()
+                    self._processes.append(worker)
+                self.work(run)
+        except Exception as failure:
+            self.failures.append(failure)
+
+    def dismiss(self) -> None:
+        with self._lock:
+            self._waiting.clear()
+            self.finished.set()
+            for worker in self._processes:
+                worker.kill()
+                worker.join()
 
 
-def _start_worker(cache_folder: Path | None, count: int) -> None:
+def _serve(pipe: "Connection", cache_folder: Path | None, count: int) -> None:
     global _is_worker
     _is_worker = True
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C and stops us.
     cache.use_cache(cache_folder)
     use_jobs(count)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    with contextlib.suppress(EOFError, ConnectionError):
+        while task := pipe.recv_bytes():
+            outcome: tuple[object, Exception | None]
+            try:
+                outcome = pickle.loads(task)(), None
+            except DicepressError as error:
+                outcome = None, error
+            except Exception:
+                outcome = None, RuntimeError(f"A worker failed:\n{traceback.format_exc()}")
+            pipe.send(outcome)
 
 
 def _end_with_parent() -> None:

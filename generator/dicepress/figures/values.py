@@ -74,8 +74,12 @@ def table_of(figure: Figure) -> Table:
 def with_free_id(figure: Figure, taken: Mapping[str, Figure]) -> Figure:
     """The figure under an id that no different figure has."""
     base, number = figure.id, 1
-    while taken.get(figure.id, figure) != figure:
-        number += 1
-        table = replace(table_of(figure), id=f"{base}-{number}")
+    stem = base.rstrip("0123456789").removesuffix("-")
+    if stem != base and stem in taken and taken[stem].title == figure.title:
+        base = stem  # Its chapter numbered it; the book numbers it afresh.
+    while True:
+        table = replace(table_of(figure), id=f"{base}-{number}" if number > 1 else base)
         figure = replace(figure, data=table) if isinstance(figure, Chart) else table
-    return figure
+        if taken.get(figure.id, figure) == figure:
+            return figure
+        number += 1

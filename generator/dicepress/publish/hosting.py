@@ -81,7 +81,7 @@ def remote_address(book: Path, remote: str, branch: str) -> str:
 def prepared(
     book: Path, address: str, branch: str, files: Mapping[str, bytes], message: str
 ) -> Iterator[Push]:
-    """The book's repository lends its credentials. Its files, index and branches stay as they are."""
+    """The book's repository lends its credentials. Its files, index and branches stay put."""
     with TemporaryDirectory(prefix="dicepress-") as scratch:
         top = git_text(book, "rev-parse", "--show-toplevel")
         repository = Path(top or scratch)
@@ -91,7 +91,7 @@ def prepared(
         old = _names(repository, parent)
         if any(Path(name).name == "book.toml" for name in old) or (old and "index.html" not in old):
             raise DicepressError(
-                f"The branch '{branch}' holds something other than a site, which would be replaced.",
+                f"The branch '{branch}' holds something other than a site.",
                 fix="Choose another with --branch.",
             )
         files = {**files, ".nojekyll": b""}

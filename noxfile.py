@@ -1,0 +1,126 @@
+"""Checks beyond the README's test command. A bare `nox` runs those that guard every change."""
+
+import shutil
+from pathlib import Path
+
+import nox
+
+nox.options.default_venv_backend = "uv|virtualenv"
+nox.options.reuse_venv = "yes"
+nox.options.sessions = ["lint", "types", "wheel", "browser"]
+
+ROOT = Path(__file__).parent
+AXE_CORE = "axe-core@4.14"
+ZENSICAL = "zensical==0.1.6"
+BENCHMARKS = ("dice", "ideas", "stakes", "pig", "rebuild")
+
+
+def empty_folder(session: nox.Session) -> Path:
+    folder = Path(session.create_tmp()).resolve() / "work"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    return folder
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """The same tests as `python run.py test`."""
+    session.install("-e", ".[test]")
+    session.run("pytest", "-n", "auto", *session.posargs)
+
+
+@nox.session
+def slow(session: nox.Session) -> None:
+    """Full-size solves, and the shipped book under other rules."""
+    session.install("-e", ".[test]")
+    session.run("pytest", "-m", "slow and not browser", *session.posargs)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Ruff on everything, and the import contract."""
+    session.install("-e", ".[lint]")
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+    session.run("lint-imports")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Strict mypy on the source."""
+    session.install("-e", ".[lint]")
+    session.run("mypy")
+
+
+@nox.session(reuse_venv=False)
+def wheel(session: nox.Session) -> None:
+    """Installed from a wheel, `dicepress build` makes the shipped book in an empty folder."""
+    folder = empty_folder(session)
+    session.install("build")
+    session.run("python", "-m", "build", "--outdir", folder / "dist", silent=True)
+    session.install(*map(str, folder.glob("dist/*.whl")))
+    (folder / "empty").mkdir()
+    with session.chdir(folder / "empty"):
+        cache = {"DICEPRESS_CACHE": str(folder / "cache")}
+        session.run("dicepress", "build", "--strict", env=cache)
+        for name in ("rulebook.pdf", "quick-reference.pdf", "site/index.html", "charts", "tables"):
+            if not Path("build", name).exists():
+                session.error(f"The build made no {name}.")
+        session.run("dicepress", "new", "mine", silent=True)
+        session.run("dicepress", "build", "--strict", "--book", "mine", "--out", "out", env=cache)
+
+
+@nox.session
+def browser(session: nox.Session) -> None:
+    """The site and the live preview in headless Chromium. Needs chromium and npm."""
+    session.install("-e", ".[test,browser]")
+    tools = Path(session.create_tmp()).resolve()
+    session.run("npm", "install", "--silent", "--prefix", tools, AXE_CORE, external=True)
+    axe = {"AXE_CORE": str(tools / "node_modules" / "axe-core")}
+    session.run("pytest", "-m", "browser", "tests/browser", *session.posargs, env=axe)
+
+
+@nox.session
+def pdfua(session: nox.Session) -> None:
+    """The screen PDFs against PDF/UA-1. Needs verapdf, or micromamba to install it."""
+    session.install("-e", ".")
+    out = empty_folder(session)
+    session.run("dicepress", "build", "rulebook", "quickref", "handouts", "--out", out)
+    verapdf = ["verapdf"]
+    if not shutil.which("verapdf"):
+        prefix = str(out.parent / "verapdf")
+        if not Path(prefix).exists():
+            create = ("create", "--yes", "--quiet", "--prefix", prefix, "-c", "conda-forge")
+            session.run("micromamba", *create, "verapdf", external=True)
+        verapdf = ["micromamba", "run", "--prefix", prefix, "verapdf"]
+    pdfs = sorted(out.glob("*.pdf"))
+    session.run(*verapdf, "--flavour", "ua1", "--format", "text", "-v", *pdfs, external=True)
+
+
+@nox.session
+def zensical(session: nox.Session) -> None:
+    """Material's successor builds the same site."""
+    session.install("-e", ".", ZENSICAL)
+    folder = empty_folder(session)
+    session.run("python", "scripts/stage_site.py", folder)
+    with session.chdir(folder):
+        session.run("zensical", "build", "--strict")
+    if not (folder / "built" / "index.html").exists():
+        session.error("Zensical made no site.")
+
+
+@nox.session
+def benchmarks(session: nox.Session) -> None:
+    """The figures in docs/speed.md. Name some to run only those: nox -s benchmarks -- dice."""
+    session.install("-e", ".[test]")
+    for name in session.posargs or BENCHMARKS:
+        session.run("python", f"benchmarks/{name}.py")
+
+
+@nox.session
+def pictures(session: nox.Session) -> None:
+    """The README's pictures. Needs chromium and pdftoppm."""
+    session.install("-e", ".[browser]")
+    out = empty_folder(session)
+    session.run("dicepress", "build", "rulebook", "site", "--out", out)
+    session.run("python", "scripts/pictures.py", out, ROOT / "docs" / "pictures")

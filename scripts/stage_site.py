@@ -1,0 +1,12 @@
+"""Write the shipped book's mkdocs.yml and pages into a folder, for another builder to try."""
+
+import sys
+from pathlib import Path
+
+from dicepress.book.chapters import write_manuscript
+from dicepress.cli.options import chosen_book
+from dicepress.core.resources import SHIPPED_BOOK
+from dicepress.publish.website import stage
+
+if __name__ == "__main__":
+    stage(write_manuscript(chosen_book(SHIPPED_BOOK, [])), (), Path(sys.argv[1]))

@@ -1,0 +1,93 @@
+import pytest
+
+from books import commit_all, files_in, git, needs_git, run, write_book, write_files
+
+CHAPTER = """# Fights
+
+You hit {{ dice('2d6').at_least(rules.fight.target) }} of the time, and heal {{ rules.fight.heal }}.
+
+{{ table("dice('2d6').at_least(rules.fight.target - bonus)", rows={"bonus": [0, 2, 9]},
+         title="Reaching " ~ rules.fight.target) }}
+
+{{ table("n", rows={"n": [1]}, title="Still") }}
+
+{{ curves("dice('2d6').at_least(rules.fight.target - n)", x={"n": [9, 1]}, title="<b>Curve</b>") }}
+
+{% call box("example", "A swing") %}
+Ash rolls 7 and {% if 7 >= rules.fight.target %}hits{% else %}misses{% endif %}.
+{% endcall %}
+
+{{ claim("Most swings hit", dice('2d6').at_least(rules.fight.target), at_least="50%") }}
+"""
+RULES = "[fight]\ntarget = 7\nheal = 2\n"
+
+
+@pytest.fixture
+def book(tmp_path):
+    return write_book(tmp_path / "repository" / "my book", CHAPTER, RULES)
+
+
+def test_what_moved_under_a_changed_rule(book):
+    moved = run("diff", "--book", book, "--set", "fight.target=8", "--json").json
+    assert moved["rules"] == [{"rule": "fight.target", "before": 7, "after": 8}]
+    figures = [
+        (each["kind"], each.get("row"), each["before"], each["after"]) for each in moved["figures"]
+    ]
+    assert figures == [
+        ("figure", None, 21 / 36, 15 / 36),
+        ("table", "0", 21 / 36, 15 / 36),
+        ("chart", "1", 26 / 36, 21 / 36),
+        ("table", "2", 30 / 36, 26 / 36),
+    ]
+    assert {each["chapter"] for each in moved["figures"]} == {"Fights"}
+    [example] = moved["examples"]
+    assert (example["title"], example["after"][-7:]) == ("A swing", "misses.")
+    [check] = moved["checks"]
+    assert (check["before"]["met"], check["after"]["met"]) == (True, False)
+
+
+def test_the_reports(book, tmp_path):
+    diff = ("diff", "--book", book, "--set", "fight.target=8")
+    text = run(*diff, "--html", tmp_path / "report.html").out
+    assert "58%  →  42%  Fights  You hit ___ of the time, and heal" in text
+    assert "Still" not in text
+    assert "| Fights | Reaching 8: 2 | 83% | 72% |" in run(*diff, "--markdown").out
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert '<td class="number down-2"><del>58%</del> <b>42%</b>' in report
+    assert report.count('src="data:image/svg+xml') == report.count("src=") == 2
+    assert "&lt;b&gt;Curve" in report
+    assert "Still" not in report
+
+
+def test_a_move_too_small_to_print_is_listed_but_is_no_erratum(tmp_path):
+    book = write_book(tmp_path, "# One\n{{ dice('d1000').at_most(rules.x.n) }}", "[x]\nn = 500")
+    diff = ("diff", "--book", book, "--set", "x.n=501")
+    assert "50.0%  →  50.1%" in run(*diff).out
+    assert "## Figures" not in run(*diff, "--markdown").out
+
+
+@needs_git
+def test_against_git_without_touching_the_tree(book):
+    commit_all(book.parent)
+    git(book, "tag", "v0.3")
+    write_files(book, {"rules.toml": RULES.replace("2", "3")})
+    commit_all(book.parent)
+    (book / "chapters/one.md").unlink()
+    write_files(
+        book, {"chapters/renamed.md": CHAPTER.replace("You hit", "New words.\n\nYou strike")}
+    )
+    before = files_in(book.parent)
+
+    assert "nothing moved" in run("diff", "--book", book).out
+    [figure] = run("diff", "v0.3", "--book", book, "--json").json["figures"]
+    assert (figure["question"], figure["before"], figure["after"]) == ("rules.fight.heal", 2, 3)
+    missing = run("diff", "v0.4", "--book", book)
+    assert (missing.code, "Did you mean 'v0.3'?" in missing.err) == (2, True)
+    assert files_in(book.parent) == before
+
+
+@needs_git
+def test_without_a_history_the_message_offers_set(book):
+    assert "--set" in run("diff", "--book", book).err
+    git(book, "init")
+    assert "Nothing has been committed" in run("diff", "--book", book).err

@@ -1,0 +1,49 @@
+import codecs
+import unicodedata
+
+import pytest
+
+from dicepress.core.errors import DicepressError
+from dicepress.core.text import decode, natural_order
+
+TEXT = "# Épée\n\n“Naïve” – 5€\n"
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        (b"", "utf-8"),
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (b"", "utf-16-le"),
+        (b"", "utf-16-be"),
+        (b"", "cp1252"),
+    ],
+)
+def test_every_usual_way_of_saving_gives_the_same_text(mark, encoding, ending):
+    assert decode(mark + TEXT.replace("\n", ending).encode(encoding), "a.md") == TEXT
+
+
+def test_accents_as_macos_splits_them():
+    assert decode(unicodedata.normalize("NFD", TEXT).encode(), "a.md") == TEXT
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("é\n".encode() + "é".encode("cp1252"), "a.md, line 2: This line has bytes"),
+        ("Правила игры".encode("cp1251"), "old encoding"),
+        (b"PK\x03\x04word", "not a plain text file"),
+    ],
+)
+def test_what_cannot_be_read_rightly_is_refused(data, cause):
+    with pytest.raises(DicepressError, match=cause):
+        decode(data, "a.md")
+
+
+def test_numbers_in_names_sort_as_numbers():
+    names = ["1.2 Rest.md", "1.10 Travel.md", "2 Combat.md", "2 Combat/1 Melee.md", "10 Magic.md"]
+    names += ["appendix.md", "Bestiary.md"]
+    assert sorted(set(names), key=natural_order) == names
