@@ -176,7 +176,8 @@ def _answer_moves(
 ) -> Iterator[Move]:
     was, now = (part.answers if part else () for part in (old, new))
     page = (new or old).page  # type: ignore[union-attr]
-    matcher = SequenceMatcher(None, *([a.question for a in side] for side in (was, now)), False)
+    asked = [[answer.question for answer in side] for side in (was, now)]
+    matcher = SequenceMatcher(None, asked[0], asked[1], autojunk=False)
     for _, i, j, k, m in matcher.get_opcodes():
         # Unequal runs of different questions are not the same figures.
         pairs: Iterable[tuple[Answer | None, Answer | None]] = (
@@ -185,7 +186,7 @@ def _answer_moves(
             else [*zip_longest(was[i:j], ()), *zip_longest((), now[k:m])]
         )
         for first, second in pairs:
-            cells = [each and Cell(each.text, each.value) for each in (first, second)]
+            cells = [Cell(each.text, each.value) if each else None for each in (first, second)]
             answer = second or first
             if answer and moved(*cells) and ((first and second) or answer.value is not None):
                 words = _in_context(answer, (after if second else before).sources)

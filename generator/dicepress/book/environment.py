@@ -36,7 +36,7 @@ class Current:
         self._find = find
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._find())
+        yield from self._find()
 
 
 def current(value: Any) -> Any:
@@ -100,7 +100,7 @@ class QuestionEnvironment(Sandbox):
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         return super().is_safe_attribute(current(obj), attr, value)
 
-    def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:
         context = kwargs.pop("_scope", context)
         given = [*args, *(value for key, value in kwargs.items() if not key.startswith("_"))]
         require_defined([obj, *given])
@@ -115,16 +115,11 @@ class QuestionEnvironment(Sandbox):
                 raise error from None
             raise
         except DicepressError as error:
-            origins = [
-                each.origin for each in given if isinstance(each, str) and _from_roster(each)
-            ]
+            cells: list[Any] = [each for each in given if isinstance(each, str)]
+            origins = [each.origin for each in cells if hasattr(each, "origin")]
             if origins and origins[0] not in error.place:
                 error.locate(place=f"using {' and '.join(origins)}")
             raise
-
-
-def _from_roster(text: str) -> bool:
-    return hasattr(text, "origin")
 
 
 def _for_json(value: Any) -> Any:

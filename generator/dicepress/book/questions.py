@@ -147,7 +147,7 @@ def printable(value: Any) -> Any:
     if callable(value):
         name = getattr(value, "__name__", None) or getattr(value, "name", "this")
         raise DicepressError(f"'{name}' needs its brackets.", fix=f"Write {name}(…).")
-    kind = type(value)
+    kind: Any = type(value)
     if kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__:
         parts = ", ".join(f".{name}" for name in dir(value) if not name.startswith("_"))
         raise DicepressError("This is not yet an answer.", fix=f"Ask for one of: {parts}.")

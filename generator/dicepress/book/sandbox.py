@@ -54,7 +54,7 @@ class Sandbox(SandboxedEnvironment):
         tree: nodes.Template = _Bounds().visit(super()._parse(source, name, filename))
         return tree.set_environment(self)  # type: ignore[return-value]
 
-    def concat(self, pieces: Iterable[str]) -> str:  # type: ignore[override]
+    def concat(self, pieces: Iterable[str]) -> str:
         kept, size = [], 0
         for piece in pieces:
             size += len(piece)
@@ -78,7 +78,7 @@ class Sandbox(SandboxedEnvironment):
             return None
         return _guarded(safe, lambda arguments: _check_widths([value.__self__, *arguments]))
 
-    def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:
         self.step()
         name, owner = getattr(obj, "__name__", None), getattr(obj, "__self__", None)
         if isinstance(owner, str | bytes | int):
@@ -94,7 +94,7 @@ class Sandbox(SandboxedEnvironment):
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if operator == "**" and isinstance(left, int | Fraction) and abs(left) not in (0, 1):
-            _check_bits(_bits(left) * abs(right) if isinstance(right, int | Fraction) else 0)
+            _check_bits(_bits(left) * abs(int(right)) if isinstance(right, int | Fraction) else 0)
         elif operator == "*":
             for items, count in ((left, right), (right, left)):
                 if isinstance(items, str | bytes | list | tuple) and isinstance(count, int):
@@ -121,7 +121,7 @@ class _Bounds(NodeTransformer):
         return filtered(node, "_bounded")
 
 
-def filtered(node: nodes.Expr, name: str) -> nodes.Filter:
+def filtered(node: nodes.Node, name: str) -> nodes.Filter:
     return nodes.Filter(node, name, [], [], None, None, lineno=node.lineno)
 
 
@@ -159,7 +159,9 @@ def bounded(value: Any) -> Any:
     return value
 
 
-def _guarded(function: Callable[..., Any], check: Callable[[list[Any]], None]) -> Any:
+def _guarded(
+    function: Callable[..., Any], check: Callable[[list[Any]], None]
+) -> Callable[..., Any]:
     # Jinja hands some filters its own context first.
     skip = int(hasattr(function, "jinja_pass_arg"))
 

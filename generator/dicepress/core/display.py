@@ -161,7 +161,7 @@ def close_up(answer: Number | Shown) -> str:
         return answer
     if isinstance(answer, Chance):
         return percent(answer, 1)
-    return number(answer, 2 if answer != int(answer) and abs(answer) >= 0.1 else None)
+    return number(answer, 2 if answer != int(answer) and abs(float(answer)) >= 0.1 else None)
 
 
 def show(value: object, digits: int | None = None) -> str:

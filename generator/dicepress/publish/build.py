@@ -75,9 +75,9 @@ def _pdf_jobs(manuscript: Manuscript) -> Iterator[Job]:
             stem = f"handout-{stem}"
         for grey in (False, True) if "greyscale" in settings.editions else (False,):
             file = f"{stem}-greyscale.pdf" if grey else f"{stem}.pdf"
-            offered = None if grey else Download(file, sheet.page.title)
+            download = None if grey else Download(file, sheet.page.title)
             target = "quickref" if quick else "handouts"
-            yield Job(target, file, pdf.sheet, (bare, sheet, file, grey), offered)
+            yield Job(target, file, pdf.sheet, (bare, sheet, file, grey), download)
 
 
 def _jobs(manuscript: Manuscript, targets: Collection[str], with_pdfs: bool) -> Iterator[Job]:
