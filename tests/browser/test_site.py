@@ -11,7 +11,10 @@ from pathlib import Path
 import pytest
 
 from dicepress import dice
+from dicepress.book.book import open_book
+from dicepress.book.chapters import write_manuscript
 from dicepress.core.display import number, percent
+from dicepress.core.resources import SHIPPED_BOOK
 from dicepress.dice.pool import Pool
 from dicepress.publish.website import website
 from sample_figures import AWKWARD, LONG
@@ -28,6 +31,12 @@ BOOKS = {
 PAGES = ("index", "rules", "odds", "tools", "downloads")
 
 
+def save(book, folder):
+    for path, data in website(book, DOWNLOADS).files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)
+
+
 class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
@@ -37,9 +46,7 @@ class QuietHandler(SimpleHTTPRequestHandler):
 def folder(tmp_path_factory):
     root = tmp_path_factory.mktemp("my games")
     for name, book in BOOKS.items():
-        for path, data in website(book, DOWNLOADS).files.items():
-            (root / name / path).parent.mkdir(parents=True, exist_ok=True)
-            (root / name / path).write_bytes(data)
+        save(book, root / name)
     return root
 
 
@@ -79,6 +86,29 @@ def shown(tool, name):
     return tool.locator(f'[data-show="{name}"]').first.text_content()
 
 
+def overflowing(page):
+    """The theme hides what runs off the side, so each element is measured."""
+    return page.evaluate("""async () => {
+        for (const each of document.querySelectorAll("article details")) each.open = true;
+        await document.fonts.ready;
+        return [...document.querySelectorAll("article :not(.scroll *, svg *, .headerlink)")]
+            .filter((each) => each.getBoundingClientRect().right > innerWidth)
+            .map((each) => each.outerHTML.slice(0, 80));
+    }""")
+
+
+def serious_findings(page):
+    if "AXE_CORE" not in os.environ:
+        pytest.fail("Set AXE_CORE to the folder of npm's axe-core package, as nox -s browser does.")
+    page.evaluate(Path(os.environ["AXE_CORE"], "axe.min.js").read_text(encoding="utf-8"))
+    return [
+        (each["id"], node["html"][:100], node["failureSummary"][:250])
+        for each in page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        for node in each["nodes"][:3]
+        if each["impact"] in ("serious", "critical")
+    ]
+
+
 def search(page, words):
     page.locator(".md-search__input").click()
     page.keyboard.type(words)
@@ -113,15 +143,7 @@ def test_no_page_scrolls_sideways_on_a_phone(visit, page, where):
     page.set_viewport_size({"width": 375, "height": 700})
     for name in PAGES:
         visit(name, where)
-        # The theme hides what overflows, so each element is measured.
-        outside = page.evaluate("""async () => {
-            for (const each of document.querySelectorAll("article details")) each.open = true;
-            await document.fonts.ready;
-            return [...document.querySelectorAll("article :not(.scroll *, svg *, .headerlink)")]
-                .filter((each) => each.getBoundingClientRect().right > 375)
-                .map((each) => each.outerHTML.slice(0, 80));
-        }""")
-        assert outside == []
+        assert overflowing(page) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
         assert page.evaluate("[...document.fonts].some((font) => font.status === 'loaded')")
 
@@ -137,21 +159,20 @@ def test_no_page_scrolls_sideways_on_a_phone(visit, page, where):
     ],
 )
 def test_axe_finds_nothing_serious(visit, page, book, scheme, width):
-    if "AXE_CORE" not in os.environ:
-        pytest.fail("Set AXE_CORE to the folder of npm's axe-core package, as nox -s browser does.")
-    axe = Path(os.environ["AXE_CORE"], "axe.min.js").read_text(encoding="utf-8")
     page.set_viewport_size({"width": width, "height": 900})
     page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-    found = []
-    for name in PAGES if book == "game" else ("index", "rules", "tools"):
-        visit(name, book=book).evaluate(axe)
-        found += [
-            (name, each["id"], node["html"][:100], node["failureSummary"][:250])
-            for each in page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-            for node in each["nodes"][:3]
-            if each["impact"] in ("serious", "critical")
-        ]
-    assert found == []
+    for name in PAGES if book == "game" else ("index", "tools"):
+        assert serious_findings(visit(name, book=book)) == [], name
+
+
+def test_the_shipped_book_suits_a_phone_and_axe(visit, page, folder):
+    save(write_manuscript(open_book(SHIPPED_BOOK)), folder / "shipped")
+    page.set_viewport_size({"width": 375, "height": 700})
+    names = sorted(path.name for path in (folder / "shipped" / "site").glob("*.html"))
+    assert len(names) > 10
+    for name in names:
+        visit(name, book="shipped")
+        assert serious_findings(page) + overflowing(page) == [], name
 
 
 def test_charts_follow_the_scheme(visit, page):

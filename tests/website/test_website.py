@@ -245,3 +245,13 @@ def test_sheets_are_pages_too():
     built = build(book)
     assert text(read(built["quick-reference.html"]).find(".//h1")) == f"{AWKWARD[0]}¶"
     assert b'<a href="quick-reference.html"><strong>' in built["index.html"]
+
+
+def test_a_link_to_a_sheet_with_no_page_leads_to_its_pdf_or_nowhere():
+    slugs = ("quick-reference", "map")
+    links = "".join(f'<a class="xref" data-page="{slug}" href="#top">x</a>' for slug in slugs)
+    page = read(build(manuscript(chapter("rules", "Rules", links)), DOWNLOADS)["rules.html"])
+    assert [(each.tag, each.get("href")) for each in with_class(page, "xref")] == [
+        ("a", "downloads/quick-reference.pdf"),
+        ("span", None),
+    ]

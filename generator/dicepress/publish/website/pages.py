@@ -98,6 +98,14 @@ class Pages:
             slug = link.attrib.pop("data-page", "")
             if slug in self._names and slug != part.page.slug:
                 link.set("href", self._url(slug) + link.get("href", ""))
+            elif slug and slug not in self._names:
+                # A sheet that has no page here is linked as its PDF, or not at all.
+                pdf = f"{slug}.pdf"
+                link.attrib.pop("href", None)
+                if any(each.file == pdf for each in self.downloads):
+                    link.set("href", f"downloads/{quote(pdf)}")
+                else:
+                    link.tag = "span"
         for table in list(root.iter("table")):
             # A wide table scrolls by itself, and a keyboard must be able to reach it.
             inner = Element("table", {"class": "typed", **table.attrib})

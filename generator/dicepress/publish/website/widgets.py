@@ -18,7 +18,7 @@ def widget_settings(name: str, text: str) -> Settings:
     with located(place=f"{name}(…)"):
         try:
             return readers[name](json.loads(text))
-        except (ValueError, LookupError, TypeError, RecursionError):
+        except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
             raise DicepressError(
                 "Its settings cannot be read.", fix=f"Place it with {{{{ {name}(…) }}}}."
             ) from None
@@ -71,6 +71,7 @@ def _matchups(given: Settings) -> Settings:
             "sizes": list(Pool.parse(side["pool"]).sizes),
             "personal": str(side["personal"]),
             "resources": int(side["resources"]),
+            "setbacks": side.get("setbacks"),
             "minions": side["minions"],
         }
         for side in given["sides"]
