@@ -125,6 +125,6 @@ def test_mistakes(odds, arguments, message):
 def test_plain_odds_load_nothing_heavy():
     script = (
         "import sys; from dicepress.cli import main; main(['odds', '2d6+1', '3d6kh2']);"
-        "print({'lark', 'flint', 'numpy', 'jinja2', 'pydantic', 'rich'} & set(sys.modules))"
+        "print({'lark', 'flint', 'numpy', 'jinja2', 'dicepress.book', 'rich'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).splitlines()[-1] == b"set()"

@@ -92,3 +92,12 @@ def test_any_text_gives_a_result_or_a_clear_error(text):
         roll = dice(text)
         assert roll.reading
         assert sum(row.chance for row in roll.rows()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("text", "lowest"), [("10d6!>=5dl2", 8), ("4d%!dh1", 3), ("4d6!>=3kl5", 4), ("3d%!kl4", 3)]
+)
+def test_ordinary_exploding_pools_are_far_inside_the_work_limit(text, lowest):
+    use_limits({"dice_work": 200})
+    assert dice(text).lowest == lowest
+    assert dice(text).rows()[-1].outcome > dice(text).median
