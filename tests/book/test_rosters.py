@@ -234,8 +234,9 @@ def test_a_small_workbook_that_unpacks_huge_is_refused(edit):
 
 
 def test_a_huge_csv_is_refused():
-    with pytest.raises(TooLargeError):
-        roster("a,b\n" * 200_000)
+    for text in ("a,b\n" * 200_000, ",".join(f"c{n}" for n in range(999)) + "\nx,y" * 999):
+        with pytest.raises(TooLargeError):
+            roster(text)
 
 
 @pytest.mark.parametrize(

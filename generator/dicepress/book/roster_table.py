@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from dicepress.core.errors import DicepressError, raise_all
 from dicepress.core.text import key_name
+from dicepress.prose.limits import ROSTER_CELLS
 
 _MOST_TITLE_ROWS = 30
 _FIRST_HEADING = "Name"
@@ -41,6 +42,8 @@ def find_table(sheet: dict[int, list[str]]) -> Table:
     _check_header(header, top)
     _check_cells(header, top, body)
     used = [index for index, heading in enumerate(header) if heading]
+    # Short rows are filled out, so a small file can still make a huge table.
+    ROSTER_CELLS.check(len(used) * len(body), "This roster", "Use fewer rows or columns.")
     return Table(
         [header[index] for index in used],
         {n: [row[i] if i < len(row) else "" for i in used] for n, row in body.items()},
