@@ -134,3 +134,8 @@ def test_an_answer_does_not_depend_on_earlier_questions():
     first = roll.at_least(3)
     roll.at_least(200)
     assert roll.at_least(3) == first == dice("d6!-d4!").at_least(3)
+
+
+def test_groups_settle_when_members_are_endless_in_both_directions():
+    assert dice("{-d6!,d6!,2}dl1").exactly(4) == near(SIXTH)
+    assert dice("{-d6!,-d6!,d6!}dl1").mean == near(Fraction(21, 5) - Fraction(13, 5))

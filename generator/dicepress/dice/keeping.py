@@ -53,7 +53,8 @@ def kept(hand: Hand, ranks: range, counting: Counting | None = None) -> Tally:
         return _counted(hand, ranks, counting, math.inf)
     chance = sum((doubt.chance * count for doubt, count in doubts), Fraction(0))
     span = _doubtful_span(hand, ranks, counting, spans.hull(*(doubt.span for doubt, _ in doubts)))
-    lowest = len(ranks) * min(die.outcomes[0] for die, _ in hand)
+    lows = sorted((die.outcomes[0] for die, count in hand for _ in range(count)), reverse=True)
+    lowest = sum(lows[ranks.start : ranks.stop])
     stop = tail_start(span, lowest, max(die.bits for die, _ in hand))
     result = _counted(hand, ranks, counting, stop)
     if result.outcomes[-1] >= stop:

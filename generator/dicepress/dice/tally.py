@@ -90,7 +90,9 @@ def tail_start(doubtful: Span, lowest: Any, bits: int) -> Any:
 
     A die's weights lengthen with the depth, so this moves outward even if the doubt does not.
     """
-    return max(doubtful[0], lowest + 1 + bits // 4) if doubtful[1] == math.inf else math.inf
+    if doubtful[0] == -math.inf or doubtful[1] != math.inf:
+        return math.inf
+    return max(doubtful[0], lowest + 1 + bits // 4)
 
 
 def constant(value: Any) -> Tally:
