@@ -139,9 +139,7 @@ def test_cutting_the_work_finer_changes_nothing(free, style, monkeypatch):
     sides = Hand((4, 4, 4, 6), (4,), 1), Hand((4, 4, 4), (), 1, style=style)
 
     def solved():
-        for store in (offers.parts, offers._sizes, offers._distinct):
-            store.cache_clear()
-        table._tables.clear()
+        table.forget()
         return answers.values(game, *sides), answers.course(game, *sides, 3, 0).length
 
     values, length = solved()
@@ -154,5 +152,5 @@ def test_cutting_the_work_finer_changes_nothing(free, style, monkeypatch):
         patch.setattr(table, "_LANES", 2)
         patch.setattr(table, "_TASK_LANES", 3)
         finer = solved()
-    solved()
+    table.forget()
     assert finer == (pytest.approx(values, abs=1e-14), pytest.approx(length))

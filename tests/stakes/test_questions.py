@@ -219,7 +219,7 @@ def test_an_opponent_with_six_personal_dice():
 
 def test_neither_threads_nor_earlier_questions_change_an_answer():
     def answer(jobs, earlier):
-        table._tables.clear()
+        table.forget()
         workers.use_jobs(jobs)
         for pool in earlier:
             _ = stakes.exchange(pool, "4d6").win
@@ -234,7 +234,7 @@ def test_an_interrupted_solve_leaves_nothing_half_done():
         if "stage 3" in doing:
             raise KeyboardInterrupt
 
-    table._tables.clear()
+    table.forget()
     with progress.watching(interrupt), pytest.raises(KeyboardInterrupt):
         _ = stakes.exchange("4d6", "4d6").win
     assert stakes.exchange("4d6", "4d6").win == pytest.approx(0.453674563596)

@@ -34,7 +34,9 @@ def state(game: Rules, hands: tuple[Hand, Hand], ante: int | None, *, conflict: 
 
 
 def _each(first: str, second: str, alike: str = " a side") -> str:
-    return first + alike if first == second else f"{first} against {second}"
+    if first != second:
+        return f"{first} against {second}"
+    return first if first.startswith("no ") else first + alike
 
 
 def _setbacks(game: Rules, a: Hand, b: Hand) -> str:

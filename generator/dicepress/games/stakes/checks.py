@@ -72,7 +72,7 @@ def style(value: object) -> Style:
         raise DicepressError(
             f"{shown(value)} is not a style of play.", fix=suggest(str(value), STYLES)
         )
-    return cast("Style", name)
+    return name
 
 
 def give_in(value: object) -> float | None:

@@ -5,6 +5,7 @@ added yet, and the stakes (0 at an opening). Endings are moments too. A step lea
 to the next with some chance, and counts towards the tallies, such as rolls made or points spent.
 """
 
+from itertools import accumulate
 from math import prod
 from typing import NamedTuple
 
@@ -15,10 +16,9 @@ from dicepress.core.workers import in_threads
 from dicepress.games.stakes import kernels, limits, offers, rules, survey
 from dicepress.games.stakes.answers import Course
 from dicepress.games.stakes.kernels import Floats, Ints
-from dicepress.games.stakes.offers import Keeping
+from dicepress.games.stakes.offers import Keeping, Part
 from dicepress.games.stakes.roster import distinct, unpair
 from dicepress.games.stakes.rules import Hand
-from dicepress.games.stakes.survey import Group
 from dicepress.games.stakes.table import Prices, Table, floor, spans
 from dicepress.solver.advice import TIE
 
@@ -45,6 +45,9 @@ class Choices(NamedTuple):
     ways: Ints
     totals: Ints
     rolls: Floats
+
+
+_NO_CHOICES = Choices(np.empty(0, int), np.empty(0, int), np.empty(0, int), np.empty(0))
 
 
 def _moment(rows: Ints | int, seats: Ints, stakes: Ints | int, *, added: bool = False) -> Ints:
@@ -117,18 +120,23 @@ def _rolls(table: Table, pairs: Ints, moments: Ints, ante: int) -> list[Steps]:
     groups = survey.groups(table.roster, pairs)
     pairs = np.concatenate([group.pairs for group in groups])
     prices, details = table.prices(pairs)
-    owners = [group for group in groups for _ in group.pairs]
     firsts, lasts = np.searchsorted(rows, table.rows(pairs) + np.array([[0], [1]])).tolist()
+    ends = accumulate(len(group.pairs) for group in groups)
+    tasks = [
+        (part, range(first, min(first + _ROWS_AT_ONCE, end)))
+        for group, end in zip(groups, ends, strict=True)
+        for part in group.parts
+        for first in range(end - len(group.pairs), end, _ROWS_AT_ONCE)
+    ]
 
-    def choose(start: int) -> list[Choices]:
+    def choose(task: tuple[Part, range]) -> list[Choices]:
+        part, lanes = task
         return [
-            _choices(table, owners[i], prices.part(i, i + 1), targets, slice(firsts[i], lasts[i]))
-            for i in range(start, min(start + _ROWS_AT_ONCE, len(pairs)))
+            _choices(table, part, prices.part(i, i + 1), targets, slice(firsts[i], lasts[i]))
+            for i in lanes
         ]
 
-    found = [
-        one for some in in_threads(choose, range(0, len(pairs), _ROWS_AT_ONCE)) for one in some
-    ]
+    found = [_NO_CHOICES, *(one for some in in_threads(choose, tasks) for one in some)]
     at, ways, totals, rolls = map(np.concatenate, zip(*found, strict=True))
     movers, others = unpair(table.pairs[rows])
     outcomes = table.roster.each(movers, lambda hand: float(prod(hand.pool)))
@@ -143,21 +151,19 @@ def _rolls(table: Table, pairs: Ints, moments: Ints, ante: int) -> list[Steps]:
     return [raising, _losses(table, moments[fails], failing[fails])]
 
 
-def _choices(table: Table, group: Group, prices: Prices, targets: Ints, own: slice) -> Choices:
-    """What one pair keeps, over all rolls, at the moments that are its own."""
-    pool, keeping = group.pool, group.keeping
+def _choices(table: Table, part: Part, prices: Prices, targets: Ints, own: slice) -> Choices:
+    """What one pair keeps, over a part of its rolls, at the moments that are its own."""
+    pool, keeping = part.pool, part.keeping
     handfuls, reach = len(spans(pool)), sum(pool)
     chosen = np.full((handfuls, reach + 1, 1), -1, np.int32)
     gains = table.gains(pool, keeping, prices, chosen)[:, :, 0]
     counts = spans(pool)[:, 0].copy()
     counts[0] = len(pool) + 1  # Declining comes last among equals.
-    widest = max(pool, default=1) if keeping in (Keeping.FIRST, Keeping.FEWEST) else reach + 1
+    widest = max(pool) if keeping in (Keeping.FIRST, Keeping.FEWEST) else reach + 1
     taken = np.zeros((reach + 1, handfuls, widest))
-    for part in group.parts:
-        tree = offers.tree(part)
-        depth = handfuls * (widest + 1) + widest + 1
-        best, path = np.full(depth, floor(keeping)), np.zeros((depth, 2), np.uint16)
-        kernels.count_choices(tree, gains, counts, TIE, best, path, taken)
+    depth = (handfuls + 1) * (widest + 1)
+    best, path = np.full(depth, floor(keeping)), np.zeros((depth, 2), np.uint16)
+    kernels.count_choices(offers.tree(part), gains, counts, TIE, best, path, taken)
     targets = np.minimum(targets[own], reach)
     taken = taken[targets]
     places = np.flatnonzero(taken > 0)

@@ -223,7 +223,7 @@ def count_choices(
         if gain > earlier + tie or (gain >= earlier - tie and counts[handful] < counts[held]):
             earlier, held, held_total = gain, handful, total
         best[depth], path[depth, 0], path[depth, 1] = earlier, held, held_total
-        taken[total - 1, held, max(np.int64(held_total) - np.int64(total), 0)] += rolls[node]
+        taken[total - 1, held, np.int64(held_total - total) * (held > 0)] += rolls[node]
 
 
 @_compiled

@@ -224,4 +224,16 @@ class _Store:
         return tree
 
 
-tree = _Store().tree
+_store = _Store()
+
+
+def tree(part: Part) -> Tree:
+    return _store.tree(part)
+
+
+def forget() -> None:
+    """Drop all that has been listed."""
+    global _store
+    _store = _Store()
+    for listing in (_hands, _distinct, _sizes, parts):
+        listing.cache_clear()

@@ -30,7 +30,7 @@ class Raising:
 
     @property
     def dice(self) -> Distribution:
-        return Distribution.from_chances(self._fewest or {0: 1})
+        return Distribution.from_chances(self._fewest or {0: Fraction(1)})
 
     @property
     def cost(self) -> Distribution:

@@ -28,7 +28,8 @@ class Options(NamedTuple):
 
 
 def pair(mover: Ints, other: Ints) -> Ints:
-    return mover.astype(np.int64) << _HALF | other
+    pairs: Ints = mover.astype(np.int64) << _HALF | other
+    return pairs
 
 
 def unpair(pairs: Ints) -> tuple[Ints, Ints]:

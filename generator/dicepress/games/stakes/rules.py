@@ -159,7 +159,7 @@ def gain_setback_dice(rules: Rules, hand: Hand, setbacks: int) -> Hand:
 
 
 def suffer_raise(rules: Rules, hand: Hand, setbacks: int) -> Hand:
-    """A raise costs a mob one minion, and each of the raiser's setbacks is a personal die gained."""
+    """A raise costs a mob one minion. Each of the raiser's setbacks is a personal die gained."""
     minions = None if hand.minions is None else hand.minions - 1
     return gain_setback_dice(rules, hand, setbacks)._replace(minions=minions)
 

@@ -235,3 +235,9 @@ def shared_table(game: Rules) -> Iterator[Table]:
         _tables[game] = table
         while sum(kept.size + 100_000 for kept in _tables.values()) > _KEPT_POSITIONS:
             del _tables[next(iter(_tables))]
+
+
+def forget() -> None:
+    """Drop all that this process has solved, so that the next solve starts from nothing."""
+    _tables.clear()
+    offers.forget()
