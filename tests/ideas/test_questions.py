@@ -80,6 +80,7 @@ def test_mistakes_say_how_to_mend_them(ask, message):
         ({"rolls": "unlimited", "resources": 10**9}, "ideas_positions"),
         ({"rolls": 10**12}, "ideas_positions"),
         ({"rolls": 5_000}, "ideas_positions"),
+        pytest.param({"dice": "d100"}, "ideas_positions", marks=pytest.mark.slow),
         ({"dice": "d1000"}, "ideas_highest_roll"),
         ({"dice": "d100", "bonus_dice": "add"}, "ideas_highest_roll"),
     ],

@@ -40,6 +40,9 @@ from dicepress.games.ideas.steps import (
 
 _CHUNK = 8_192
 _CHUNKS_AT_ONCE = 16
+# Cautious bounds for the forecast: how fast growth slows, and how few of all boards play reaches.
+_SHARPEST_SLOWING = 6
+_SPARSEST = 100
 _BYTES_PER_BOARD = 32  # Its key and slots, and their copies while the list grows.
 
 
@@ -112,6 +115,7 @@ class LimitedSolution:
         """List the boards of one more depth."""
         progress.report(f"Ideas: listing the positions after roll {depth} of {self.rolls}")
         ends = [0, 0, *self._within][-3:]
+        self._check_size(self._forecast())
         parts = [(part, depth == 1 and self.start.bonus > 0) for part in _parts(ends[1], ends[2])]
         if not self.steps.chance[:, 0].all():
             # A total that needs bonus dice takes two rolls: the research, and the roll itself.
@@ -124,6 +128,14 @@ class LimitedSolution:
         self._within.append(self._within[-1] + len(found))
         self._boards.add(found)
 
+    def _forecast(self) -> int:
+        """A low guess at the boards within the next depth, so that a refusal can come early."""
+        *_, before, last, known = [0, 0, *self._within]
+        growth = (known - last) / max(1, last - before)
+        _, count, qualities, difficulties = self.steps.first.shape
+        most = (qualities * difficulties) ** count // _SPARSEST
+        return max(known, int(min(most, known + (known - last) * growth / _SHARPEST_SLOWING)))
+
     def _successors(self, task: tuple[slice, bool]) -> Ints:
         part, boosted = task
         keys, steps = self._boards.keys[part], self.steps
@@ -133,7 +145,7 @@ class LimitedSolution:
         return distinct(found[:count])
 
     def _check_size(self, boards: int) -> None:
-        """Refuse as soon as the boards found so far prove too many: no depth has fewer."""
+        """Refuse if this many boards within the next depth are too many: no deeper has fewer."""
         what = f"Ideas with {self.rolls:,} rolls"
         POSITIONS.check(self.rolls * POSITIONS_PER_PASS, what, SMALLER)
         deeper = self.rolls - 1 - len(self._within)

@@ -29,7 +29,8 @@ class Layer(NamedTuple):
 def _slot(boards: Boards, key: int) -> int:
     """Where the key is, or the gap where it would go."""
     mask = len(boards.slots) - 1
-    slot = ((key * 0x2545F4914F6CDD1D) >> 31) & mask
+    # Neighbouring keys are sought together, so runs of eight share a stretch of memory.
+    slot = ((((key >> 3) * 0x2545F4914F6CDD1D) >> 31) + (key & 7)) & mask
     while boards.slots[slot] >= 0 and boards.keys[boards.slots[slot]] != key:
         slot = (slot + 1) & mask
     return slot

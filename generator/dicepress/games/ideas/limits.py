@@ -3,7 +3,7 @@
 from dicepress.core.limits import Limit
 
 MEMORY = Limit("ideas_megabytes", 1_200, "megabytes")
-POSITIONS = Limit("ideas_positions", 60_000_000, "positions")
+POSITIONS = Limit("ideas_positions", 40_000_000, "positions")
 HIGHEST_ROLL = Limit("ideas_highest_roll", 120, "for a roll, a quality or a count of dice")
 
 LIMITS = (MEMORY, POSITIONS, HIGHEST_ROLL)

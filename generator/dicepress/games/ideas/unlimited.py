@@ -41,7 +41,7 @@ LARGEST_ERROR = 1e-6
 MOST_SWEEPS = 10_000
 
 _CHUNK = 32_768
-_TOTALS_PER_POSITION = 40  # A position counts for more, the more totals its dice can show.
+_TOTALS_PER_POSITION = 64  # A position counts for more, the more totals its dice can show.
 _SMALLER = "Limit the rolls, or use fewer resources or statistics, or smaller dice."
 
 
