@@ -83,6 +83,11 @@ def test_an_exploding_table_ends_in_or_more(tmp_path):
         assert sum(row.cells[column].value for row in rows) == pytest.approx(1)
 
 
+def test_a_running_total_has_the_targets_that_cannot_be_rolled(tmp_path):
+    made = figure(tmp_path, 'distribution("d6!", show="at_least")')
+    assert texts(made)[4:7] == [["5", "33%"], ["6", "17%"], ["7", "17%"]]
+
+
 def test_a_random_table_prints_its_odds(tmp_path):
     made = figure(tmp_path, 'random_table("2d6", {"2-4": "Ambush", "5-9": "Quiet", "10+": "a|b"})')
     assert texts(made) == [

@@ -35,6 +35,7 @@ def test_accents_as_macos_splits_them():
     [
         ("é\n".encode() + "é".encode("cp1252"), "a.md, line 2: This line has bytes"),
         ("Правила игры".encode("cp1251"), "old encoding"),
+        (b"hello there, you\0\n", "not a plain text file"),
         (b"PK\x03\x04word", "not a plain text file"),
     ],
 )

@@ -48,8 +48,10 @@ def _encoding(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    if b"\0" in data and len(data) % 2 == 0:
-        return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
+    # Unmarked UTF-16 shows itself by a zero beside most letters; one stray zero is damage.
+    for start, encoding in enumerate(("utf-16-be", "utf-16-le")):
+        if len(data) % 2 == 0 and data[start::2].count(0) > len(data) / 4:
+            return encoding
     # One good multi-byte character shows UTF-8: a stray byte beside it is damage, not a clue.
     if data.isascii() or not data.decode("utf-8", errors="ignore").isascii():
         return "utf-8"

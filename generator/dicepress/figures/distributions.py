@@ -45,7 +45,7 @@ class _Result:
         return answer
 
 
-def _results(named: Mapping[str, Distribution], up_to: int | None) -> list[_Result]:
+def _results(named: Mapping[str, Distribution], up_to: int | None, mode: str) -> list[_Result]:
     every = list(named.values())
     outcomes = list(dict.fromkeys(outcome for each in every for _, outcome, _ in each.rows()))
     if not all(map(is_number, outcomes)):
@@ -57,7 +57,9 @@ def _results(named: Mapping[str, Distribution], up_to: int | None) -> list[_Resu
         high = up_to if any(each.at_least(up_to) for each in every) else high
     # Where one distribution's own rows stop short of another's, it may still have results.
     between = range(int(low), int(high) + 1) if high - low <= 2 * _WIDEST_FILL else ()
-    extra = (n for n in between if n >= low and any(each.exactly(n) for each in every))
+    # A target that cannot be rolled, such as 6 on an exploding d6, can still be reached.
+    running = mode != "exactly"
+    extra = (n for n in between if n >= low and (running or any(d.exactly(n) for d in every)))
     kept = sorted({high, *extra, *(each for each in outcomes if each <= high)})
     or_less = any(each.lowest is None or each.lowest < low for each in every)
     or_more = any(each.highest is None or each.highest > high for each in every)
@@ -97,12 +99,12 @@ def table(
     shade: bool = False,
 ) -> Table:
     """A column for each distribution; or, for a single one with no `show`, for each mode."""
-    results = _results(named, up_to)
+    mode = _mode(show or "exactly")
+    results = _results(named, up_to, mode)
     if show is None and len(named) == 1:
         [only] = named.values()
         modes = MODES if all(is_number(each.outcome) for each in results) else MODES[:1]
         return _laid_out(results, [(word(m), only, m) for m in modes], word, digits, shade)
-    mode = _mode(show or "exactly")
     laid = _laid_out(results, [(n, of, mode) for n, of in named.items()], word, digits, shade)
     return Table("", "", laid.columns, laid.rows, laid.row_heading, word(mode))
 
@@ -115,7 +117,7 @@ def chart(
     digits: int | None = None,
 ) -> Chart:
     mode = _mode(show)
-    results = _results(named, up_to)
+    results = _results(named, up_to, mode)
     if mode != "exactly":
         # A running total already counts what lies beyond its ends.
         results = [_Result(each.outcome) for each in results]
