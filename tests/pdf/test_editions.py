@@ -104,3 +104,16 @@ def test_a_cover_image_that_is_no_picture_is_refused():
     manuscript = leaves(1, cover_image="cover.png", assets={"cover.png": b"words"})
     with pytest.raises(DicepressError, match=r"book\.toml, cover_image: 'cover\.png' is not a"):
         rulebook(manuscript, "screen")
+
+
+def test_lists_keep_their_numbers_and_ticks_and_are_tagged_with_a_body():
+    lists = (
+        '<ol start="5"><li><p>five</p><ul><li>inner</li></ul></li><li><p>six</p></li></ol>'
+        '<ul><li><input type="checkbox" disabled="" checked=""/> done</li></ul>'
+        '<div class="page-break"></div>'
+    )
+    listed = Printed(rulebook(book(chapter("One", lists)), "screen"))
+    assert len(listed.pages) == 2
+    assert {"5.", "6.", "☑"} <= set(listed.pages[1].split())
+    tags = listed.poppler("pdfinfo", "-struct", "-").decode()
+    assert tags.count(" LI ") == tags.count(" LBody ") == 4

@@ -53,10 +53,12 @@ def test_no_page_inside_a_chapter_is_half_empty(screen, manuscript):
         assert max(bottom for *_, bottom in screen.words[number - 1]) > 0.6 * 210 * MM, number
 
 
-def test_the_print_interior_has_the_same_page_numbers(screen, manuscript):
-    interior = Printed(rulebook(manuscript, "print"))
-    assert interior.warnings == ()
-    assert interior.pages[1 : len(screen.pages)] == screen.pages[1:]
+@pytest.mark.parametrize("edition", ["print", "greyscale"])
+def test_other_editions_have_the_same_page_numbers(screen, manuscript, edition):
+    other = Printed(rulebook(manuscript, edition))
+    assert other.warnings == ()
+    same = other.pages[1 : len(screen.pages)]
+    assert list(map(checks.squeezed, same)) == list(map(checks.squeezed, screen.pages[1:]))
 
 
 def printed_sheet(file, changes):

@@ -24,7 +24,6 @@ INDEX = "dicepress-index"
 # Fewer terms than this make no index. No more lines than this go on the cover, not on a page.
 _FEWEST_TERMS = 5
 _SHORT_CONTENTS = 8
-_COLUMN_LINES = 36
 
 
 def rulebook(manuscript: Manuscript, edition: Edition = "screen") -> Made:
@@ -88,15 +87,8 @@ def _front(press: Press, page: Geometry, edition: Edition, has_index: bool) -> d
         "title_size": _title_size(settings.title, page),
         "contents": contents if lines > 1 else [],
         "lines": lines,
-        "turn": _turn([1.7 + len(entry["sections"]) for entry in contents]),
         "short": short,
     }
-
-
-def _turn(heights: list[float]) -> int:
-    """The entry that starts the second column, or 0. WeasyPrint is slow to balance columns."""
-    tallest = [max(sum(heights[:at]), sum(heights[at:])) for at in range(len(heights) + 1)]
-    return tallest.index(min(tallest)) if min(tallest) <= _COLUMN_LINES else 0
 
 
 def _cover_image(press: Press) -> str:

@@ -8,16 +8,17 @@ which is why its major version is pinned.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 # Shares of the page's height.
 _SMALL_GAP = 0.1
 _LARGE_GAP = 0.22
+_LARGEST_GAP = 0.38
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _SMALLEST_CHART = 0.78
-_FEW_LETTERS = 300
+_FEW_LETTERS = 600
 _CLOSED_UP = 0.55
 
 
@@ -30,8 +31,12 @@ class _Break:
     flow: Any
     """The chapter's box, or None if it ends on this page."""
     block: int
-    inside: bool
-    """Whether the block has begun on this page."""
+    within: Any
+    """Where in the block, if it has begun on this page."""
+
+    @property
+    def inside(self) -> bool:
+        return self.within is not None
 
     @property
     def room(self) -> float:
@@ -47,12 +52,22 @@ class _Break:
         return float(self.room / self.page.height)
 
 
+@dataclass(frozen=True)
+class _Maker:
+    make: Callable[[], _Break]
+    """Make this page again."""
+    first: int
+    """The chapter's first block on this page."""
+    later: list[Any]
+    """WeasyPrint's records of the pages after it."""
+
+
 @contextmanager
 def floating_figures() -> Iterator[None]:
     from weasyprint.layout import page
 
     plain = page.remake_page
-    page.remake_page = partial(_make_full_page, plain)
+    page.remake_page = partial(_make_full_page, plain, set())
     try:
         yield
     finally:
@@ -60,7 +75,7 @@ def floating_figures() -> Iterator[None]:
 
 
 def _make_full_page(
-    plain: Callable[..., Any], index: int, context: Any, root: Any, html: Any
+    plain: Callable[..., Any], settled: set[str], index: int, context: Any, root: Any, html: Any
 ) -> tuple[Any, Any]:
     def make() -> _Break:
         # An anchor left from an earlier try would give references the wrong page.
@@ -68,28 +83,32 @@ def _make_full_page(
         page, resume_at = plain(index, context, root, html)
         return _Break(page, resume_at, *_locate(root, resume_at))
 
-    carried = bool(context.broken_out_of_flow)
+    carried, start = bool(context.broken_out_of_flow), context.page_maker[index][0]
     made = make()
+    if f"{start} {made.resume_at}" in settled:  # Only the numbers in its references have changed.
+        return made.page, made.resume_at
     # Making a page uses up footnotes and carried floats, so such a page cannot be made twice.
     if not (carried or context.broken_out_of_flow or context.current_page_footnotes):
-        for remedy in (_shrink_chart, _let_text_pass, _divide):
+        flow, first, _ = _locate(root, start)
+        maker = _Maker(make, first if flow is made.flow else 0, context.page_maker[index + 1 :])
+        for remedy in (_shrink_chart, _make_room, _let_text_pass, _divide):
             if (at := _waiting_block(made)) is not None:
-                made = remedy(made, at, make, context.page_maker[index + 1 :])
+                made = remedy(made, at, maker)
         if _leaves_few_lines(made):
-            flow, first, _ = _locate(root, context.page_maker[index][0])
-            made = _close_up(made, first if flow is made.flow else 0, make)
+            made = _close_up(made, len(made.flow.children), maker)
+    settled.add(f"{start} {made.resume_at}")
     return made.page, made.resume_at
 
 
-def _locate(box: Any, resume_at: Any) -> tuple[Any, int, bool]:
+def _locate(box: Any, resume_at: Any) -> tuple[Any, int, Any]:
     while resume_at and len(resume_at) == 1:
         ((index, resume_at),) = resume_at.items()
         if _has_class(box, "chapter"):
-            return box, index, resume_at is not None
+            return box, index, resume_at
         if index >= len(box.children):
             break
         box = box.children[index]
-    return None, 0, False
+    return None, 0, None
 
 
 def _waiting_block(made: _Break) -> int | None:
@@ -102,7 +121,7 @@ def _waiting_block(made: _Break) -> int | None:
     return None
 
 
-def _let_text_pass(made: _Break, at: int, make: Callable[[], _Break], later: list[Any]) -> _Break:
+def _let_text_pass(made: _Break, at: int, maker: _Maker) -> _Break:
     flow, blocks = made.flow, list(made.flow.children)
     text = _text_after(blocks, at, may_pass_heading=made.gap > _LARGE_GAP)
     if (
@@ -118,13 +137,13 @@ def _let_text_pass(made: _Break, at: int, make: Callable[[], _Break], later: lis
         flow.children = [*blocks[:at], *passing, *(b for b in blocks[at:] if b not in passing)]
 
     put_first(text)
-    trial = make()
+    trial = maker.make()
     passed = text[: max(0, trial.block + trial.inside - at)] if trial.flow is flow else text
     put_first(passed)
     if not passed:
-        return make()
+        return maker.make()
     # WeasyPrint knows a page by the place at which it starts, and those places have moved.
-    for resume_at, *_, state in later:
+    for resume_at, *_, state in maker.later:
         state["content_changed"] = resume_at is not None
     return trial
 
@@ -148,64 +167,93 @@ def _text_after(blocks: list[Any], at: int, *, may_pass_heading: bool) -> list[A
     return text
 
 
-def _shrink_chart(made: _Break, at: int, make: Callable[[], _Break], _: list[Any]) -> _Break:
+def _shrink_chart(made: _Break, at: int, maker: _Maker) -> _Break:
     """A chart that nearly fits is better a little smaller than away from its text."""
     from weasyprint.css.properties import Dimension
 
     figure = made.flow.children[at]
-    if not _has_class(figure, "figure-chart"):
+    images = [box for box in figure.descendants() if hasattr(box, "replacement")]
+    if not (_has_class(figure, "figure-chart") and images):
         return made
-    for image in (box for box in figure.descendants() if hasattr(box, "replacement")):
-        ratio = image.replacement.get_intrinsic_size(1, image.style["font_size"])[2]
-        # The caption, the note and their margins take about this much.
-        height = made.room - 6.5 * figure.style["font_size"]
-        if ratio and _SMALLEST_CHART <= height * ratio / made.page.width < 1:
-            return _try_style(image, "width", Dimension(height * ratio, "px"), made, make)
+    ratio = images[0].replacement.get_intrinsic_size(1, figure.style["font_size"])[2] or 0
+    # The caption, the note and their margins take about this much.
+    scale = (made.room - 6.5 * figure.style["font_size"]) * ratio / made.page.width
+    if _SMALLEST_CHART <= scale < 1:
+        return _try_style(images[0], "width", Dimension(100 * scale, "%"), made, maker)
+    if 0.8 * _SMALLEST_CHART <= scale < 1:
+        closing = replace(maker, make=partial(_close_up, made, at + 1, maker))
+        return _try_style(images[0], "width", Dimension(100 * _SMALLEST_CHART, "%"), made, closing)
     return made
 
 
-def _divide(made: _Break, at: int, make: Callable[[], _Break], _: list[Any]) -> _Break:
+def _divide(made: _Break, at: int, maker: _Maker) -> _Break:
     block = made.flow.children[at]
-    if made.gap > _LARGE_GAP and _has_class(block, "divisible"):
-        return _try_style(block, "break_inside", "auto", made, make)
+    divides_well = _has_class(block, "divisible") or _has_class(block, "box-example")
+    can_divide = _has_class(block, "box") or _has_class(block, "figure-table")
+    if can_divide and made.gap > (_LARGE_GAP if divides_well else _LARGEST_GAP):
+        return _try_style(block, "break_inside", "auto", made, maker)
     return made
 
 
 def _leaves_few_lines(made: _Break) -> bool:
     if made.flow is None:
         return False
-    rest = made.flow.children[made.block :]
-    if len(rest) > 3 or any(_has_class(box, "figure") for box in rest):
-        return False
-    letters = sum(len(getattr(box, "text", "")) for block in rest for box in block.descendants())
-    return bool(letters < _FEW_LETTERS * (2 if made.inside else 1))
+    letters = 0
+    for block in _still_to_come(made.flow, {made.block: made.within}):
+        letters += sum(len(getattr(box, "text", "")) for box in block.descendants())
+        if letters > _FEW_LETTERS or _has_class(block, "figure"):
+            return False
+    return True
 
 
-def _close_up(made: _Break, first: int, make: Callable[[], _Break]) -> _Break:
-    """Take some space from between the blocks, if that spares the chapter a page."""
-    styles = {box: box.style for box in made.flow.children[first:] if not _has_class(box, "opener")}
+def _still_to_come(box: Any, resume_at: Any) -> Iterator[Any]:
+    """The boxes from a break onward. A broken paragraph counts whole."""
+    if not resume_at or len(resume_at) > 1 or type(box).__name__ != "BlockBox":
+        yield box
+        return
+    ((index, within),) = resume_at.items()
+    for child in box.children[index : index + 1]:
+        yield from _still_to_come(child, within)
+    yield from box.children[index + 1 :]
+
+
+def _make_room(made: _Break, at: int, maker: _Maker) -> _Break:
+    return _close_up(made, at + 1, maker) if made.gap > _LARGE_GAP else made
+
+
+def _close_up(made: _Break, end: int, maker: _Maker) -> _Break:
+    """Take some space from between the blocks, if all of those before `end` then fit."""
+    blocks = made.flow.children[maker.first : end]
+    # Pages are made again as references settle, and a block must not be closed up twice.
+    styles = {
+        box: box.style
+        for box in blocks
+        if not (_has_class(box, "opener") or getattr(box.style, "closed_up", False))
+    }
     for box, style in styles.items():
         box.style = style.copy()
+        box.style.closed_up = True
         for side in ("margin_top", "margin_bottom"):
-            if isinstance(margin := style[side], tuple):
+            margin = style[side]
+            if isinstance(margin, tuple):
                 box.style[side] = type(margin)(margin[0] * _CLOSED_UP, margin[1])
-    trial = make()
-    if trial.flow is not made.flow:
+    trial = maker.make()
+    if trial.flow is not made.flow or trial.block >= end:
         return trial
     for box, style in styles.items():
         box.style = style
-    return make()
+    return maker.make()
 
 
-def _try_style(box: Any, name: str, value: Any, made: _Break, make: Callable[[], _Break]) -> _Break:
+def _try_style(box: Any, name: str, value: Any, made: _Break, maker: _Maker) -> _Break:
     """Keep a change of style only if it gets more on to the page."""
     before, box.style = box.style, box.style.copy()
     box.style[name] = value
-    trial = make()
+    trial = maker.make()
     if trial.resume_at != made.resume_at:
         return trial
     box.style = before
-    return make()
+    return maker.make()
 
 
 def _is_heading(box: Any) -> bool:

@@ -22,8 +22,9 @@ from dicepress.publish.pdf.tree import add_class, has_class, parents_in, parse, 
 _LONG_BOX_LETTERS = 900
 _LONG_FIGURE_ROWS = 22
 _LONG_TABLE_ROWS = 7
+_DIVISIBLE_ROWS = 12
 _LONGEST_HEAD = 52
-_BOXES = ("rule", "example", "advice", "note")
+_BOXES = ("rule", "example", "advice")
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ def _figure(figure: Figure, look: Look, shelf: Shelf, width: float) -> Element:
             _even_columns(table, figure)
         if len(figure.rows) > _LONG_FIGURE_ROWS:
             add_class(element, "long")
-        elif len(figure.rows) >= _LONG_TABLE_ROWS:
+        elif len(figure.rows) >= _DIVISIBLE_ROWS:
             add_class(element, "divisible")
         return element
     element = Element("figure", {"class": "figure figure-chart", "id": figure.id})
@@ -148,7 +149,7 @@ def _tidy(tree: Element, settings: BookSettings) -> None:
     for element in tree.iter():
         kind = element.get("class", "").removeprefix("box box-")
         title = element.find("p[@class='box-title']")
-        # The style puts the kind before the title, and "Note: Note" says it twice.
+        # The style puts the kind before the title, and "Rule: Rule" says it twice.
         if kind in _BOXES and title is not None and title.text == settings.word(f"box_{kind}"):
             title.text = ""
         elif element.get("type") == "checkbox" and "disabled" in element.attrib:
@@ -172,8 +173,6 @@ def _mark_blocks(tree: Element) -> None:
     for element in tree.iter():
         if _is_long(element):
             add_class(element, "long")
-        elif has_class(element, "box"):
-            add_class(element, "divisible")
         elif _is_picture(element):
             add_class(element, "figure picture")
         elif element.tag == "p" and plain_text(element).endswith(":"):
