@@ -43,6 +43,8 @@ def install(extra: str) -> None:
     project = f"{ROOT}[{extra}]" if extra else ROOT
     if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--editable", project):
         sys.exit("The installation failed; pip's reason is above.")
+    # Pip compiles what it copies, but not an editable source; this halves each start-up.
+    succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "generator", quiet=True)
     stamp.write_text(wanted)
 
 

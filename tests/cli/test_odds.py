@@ -87,7 +87,9 @@ def test_charts(odds, tmp_path, name, start):
 
 def test_a_chart_that_cannot_be_written(odds, tmp_path):
     (tmp_path / "taken.svg").mkdir()
-    assert "Cannot write the chart" in odds("d6", "--chart", tmp_path / "taken.svg", code=2)
+    assert "taken.svg: It cannot be written" in odds(
+        "d6", "--chart", tmp_path / "taken.svg", code=2
+    )
     assert [path.name for path in tmp_path.iterdir()] == ["taken.svg"]
 
 

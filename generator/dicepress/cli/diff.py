@@ -15,8 +15,8 @@ from dicepress.cli.options import (
     JsonOption,
     NoCodeOption,
     SetOption,
+    at_most_one,
     chosen_book,
-    one_format,
 )
 from dicepress.cli.printing import (
     print_columns,
@@ -51,7 +51,7 @@ def diff(
     from dicepress.balance import reports
     from dicepress.balance.diff import compare, version_of
 
-    one_format(json=as_json, markdown=markdown)
+    at_most_one(json=as_json, markdown=markdown)
     if html:
         require_ending(html, ".html", ".htm")
     recipe = chosen_book(book, changes, no_code, jobs).recipe

@@ -1,7 +1,6 @@
 """`dicepress odds`. It must start at once, so a book or a chart loads only when asked for."""
 
 import json
-import os
 import re
 import shutil
 import sys
@@ -12,7 +11,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from dicepress.cli.options import BookOption, JsonOption, NoCodeOption, SetOption, chosen_book
+from dicepress.cli.options import (
+    BookOption,
+    JsonOption,
+    NoCodeOption,
+    SetOption,
+    at_most_one,
+    chosen_book,
+)
+from dicepress.cli.printing import require_ending, save
 from dicepress.core.display import number, percent
 from dicepress.core.errors import DicepressError, located, suggest
 from dicepress.dice import Distribution, dice
@@ -64,8 +71,8 @@ def odds(
 ) -> None:
     """Compare the odds of dice formulas, side by side."""
     _check_options(context, formulas)
-    _at_most_one({"--at-least": at_least, "--at-most": at_most})
-    _at_most_one({"--csv": as_csv, "--json": as_json, "--markdown": as_markdown})
+    at_most_one(at_least=at_least, at_most=at_most)
+    at_most_one(csv=as_csv, json=as_json, markdown=as_markdown)
     mode = "at_least" if at_least else "at_most" if at_most else "exactly"
     needs_book = book or changes or any(map(_RULE.fullmatch, formulas))
     opened = chosen_book(book, changes, no_code) if needs_book else None
@@ -91,11 +98,6 @@ def _check_options(context: typer.Context, formulas: list[str]) -> None:
         if re.match(r"--[a-z]", formula):
             known = [name for each in context.command.params for name in each.opts if "--" in name]
             raise DicepressError(f"odds has no option {formula}.", fix=suggest(formula, known))
-
-
-def _at_most_one(flags: dict[str, bool]) -> None:
-    if len(chosen := [name for name, given in flags.items() if given]) > 1:
-        raise DicepressError(f"{' and '.join(chosen)} do not go together.", fix="Choose one.")
 
 
 def _rolls(formula: str, book: "Book | None") -> list[tuple[str, Distribution]]:
@@ -215,27 +217,13 @@ def _as_data(roll: Distribution, up_to: int | None) -> dict[str, Any]:
 
 
 def _draw(file: Path, named: dict[str, Distribution], mode: str, up_to: int | None) -> None:
-    if (kind := file.suffix.lower()) not in (".svg", ".png"):
-        raise DicepressError(f"Cannot draw a chart as '{file}'.", fix="Name a .svg or .png file.")
+    require_ending(file, ".svg", ".png")
     from dicepress.figures import charts, distributions, layout
     from dicepress.figures.look import Look
 
     chart = distributions.chart(named, mode, distributions.english, up_to)
     data = replace(chart.data, id="odds", title=" and ".join(named))
     chart = replace(chart, data=data, alt=layout.described(data))
-    picture = (charts.standalone_svg if kind == ".svg" else charts.chart_png)(chart, Look())
-    aside = file.with_name(f".{file.name}.{os.getpid()}")
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            aside.write_bytes(picture)
-            aside.replace(file)
-        finally:
-            aside.unlink(missing_ok=True)
-    except OSError as error:
-        raise DicepressError(
-            f"Cannot write the chart: {error.strerror}.",
-            fix="Choose another place.",
-            file=str(file),
-        ) from None
+    draw = charts.chart_png if file.suffix.lower() == ".png" else charts.standalone_svg
+    save(file, draw(chart, Look()), ".svg", ".png")
     print(f"Wrote {file}", file=sys.stderr)

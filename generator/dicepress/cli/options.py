@@ -46,6 +46,6 @@ def chosen_book(
     return open_book(find_book(folder), changes or (), allow_code=not no_code)
 
 
-def one_format(**asked: bool) -> None:
-    if len(chosen := [f"--{name}" for name, on in asked.items() if on]) > 1:
-        raise DicepressError(f"{' and '.join(chosen)} both print the result.", fix="Choose one.")
+def at_most_one(**flags: bool) -> None:
+    if len(chosen := [f"--{name.replace('_', '-')}" for name, on in flags.items() if on]) > 1:
+        raise DicepressError(f"{' and '.join(chosen)} do not go together.", fix="Choose one.")

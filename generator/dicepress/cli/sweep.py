@@ -12,8 +12,8 @@ from dicepress.cli.options import (
     JsonOption,
     NoCodeOption,
     SetOption,
+    at_most_one,
     chosen_book,
-    one_format,
 )
 from dicepress.cli.printing import (
     print_columns,
@@ -54,7 +54,7 @@ def sweep(
     from dicepress.balance import sweep as sweeps
     from dicepress.figures.tables import markdown_text, table_csv, table_markdown
 
-    one_format(csv=as_csv, json=as_json, markdown=markdown)
+    at_most_one(csv=as_csv, json=as_json, markdown=markdown)
     if chart:
         require_ending(chart, ".svg", ".png")
     ranges = [each for each in arguments if sweeps.is_rule_range(each)]
