@@ -175,14 +175,13 @@ def test_the_shipped_book_suits_a_phone_and_axe(visit, page, folder):
         assert serious_findings(page) + overflowing(page) == [], name
 
 
-def test_charts_follow_the_scheme(visit, page):
-    fills = {}
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        bar = visit("odds").locator('#two-dice svg:visible path[fill*="bar-0"]').first
-        fills[scheme] = bar.evaluate("(bar) => getComputedStyle(bar).fill")
-        page.evaluate("localStorage.clear()")
-    assert fills["light"] == "rgb(168, 50, 30)" != fills["dark"]
+def test_charts_follow_the_scheme(visit):
+    page = visit("odds")
+    bar = page.locator('#two-dice svg:visible path[fill*="bar-0"]').first
+    light = bar.evaluate("(bar) => getComputedStyle(bar).fill")
+    page.get_by_title("Switch to dark").click()
+    page.locator('body[data-md-color-scheme="slate"]').wait_for()
+    assert light == "rgb(168, 50, 30)" != bar.evaluate("(bar) => getComputedStyle(bar).fill")
 
 
 def test_the_calculator_equals_the_engine(visit):

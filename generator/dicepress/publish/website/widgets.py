@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
+from dicepress.book.limits import CALCULATOR_DICE, CALCULATOR_SIDES
 from dicepress.core.errors import DicepressError, located, suggest
 from dicepress.dice.pool import Pool
-from dicepress.publish.website.limits import CALCULATOR_DICE, CALCULATOR_SIDES
 
 Settings = dict[str, Any]
 
