@@ -56,18 +56,17 @@ def _only(manuscript: Manuscript, unused: str, **changes: Any) -> Manuscript:
     """The manuscript without what an output does not print, so that it cannot outdate it."""
     assets = {k: v for k, v in manuscript.assets.items() if not k.startswith(unused)}
     settings = manuscript.settings.model_copy(update={"aims": (), "editions": (), "limits": {}})
-    return replace(
-        manuscript, settings=settings, assets=assets, quick_reference=None, handouts=(), **changes
-    )
+    return replace(manuscript, settings=settings, assets=assets, **changes)
 
 
 def _pdf_jobs(manuscript: Manuscript) -> Iterator[Job]:
     settings = manuscript.settings
+    book = _only(manuscript, "site/", quick_reference=None, handouts=())
     for edition in dict.fromkeys(settings.editions):
         file = "rulebook.pdf" if edition == "screen" else f"rulebook-{edition}.pdf"
         offered = Download(file, settings.word(f"edition_{edition}"))
-        yield Job("rulebook", file, pdf.rulebook, (_only(manuscript, "site/"), edition), offered)
-    bare = _only(manuscript, "site/", chapters=())
+        yield Job("rulebook", file, pdf.rulebook, (book, edition), offered)
+    bare = replace(book, chapters=())
     for sheet in manuscript.sheets:
         quick = sheet is manuscript.quick_reference
         stem = _QUICK_REFERENCE if quick else sheet.page.slug.removeprefix("handouts-")
