@@ -149,6 +149,7 @@ def test_cutting_the_work_finer_changes_nothing(free, style, monkeypatch):
         patch.setattr(offers, "_WORTH_MERGING", 0)
         patch.setattr(offers, "_STORE_BYTES", 200_000)
         patch.setattr(survey, "_RAISES_AT_ONCE", 60)
+        patch.setattr(table, "_KEPT_POSITIONS", 10)
         patch.setattr(table, "_LANES", 2)
         patch.setattr(table, "_TASK_LANES", 3)
         finer = solved()

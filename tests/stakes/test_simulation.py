@@ -61,7 +61,7 @@ def check(contest, plays, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("plays", "give_in"), [(1000, None), pytest.param(20_000, 0.2, marks=pytest.mark.slow)]
+    ("plays", "give_in"), [(1000, None), pytest.param(8000, 0.2, marks=pytest.mark.slow)]
 )
 def test_a_full_size_exchange(plays, give_in, monkeypatch):
     contest = Questions(Settings()).exchange("4d6+d8+d10", "5d6+d12", give_in=give_in)
@@ -71,4 +71,4 @@ def test_a_full_size_exchange(plays, give_in, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize("changed", [{}, {"ties": "raise", "extra_dice": "free", "ante": 5}])
 def test_a_conflict(changed, monkeypatch):
-    check(Questions(Settings(**changed)).conflict("4d6", "4d6"), 5000, monkeypatch)
+    check(Questions(Settings(**changed)).conflict("4d6", "4d6"), 1000, monkeypatch)

@@ -50,7 +50,7 @@ def course(game: Rules, mover: Hand, other: Hand, ante: int, stakes: int) -> Cou
 def _values(game: Rules, mover: Hand, other: Hand, adding: bool) -> list[float]:
     from dicepress.games.stakes.table import shared_table
 
-    with shared_table(game) as table:
+    with shared_table(game, mover, other) as table:
         found: list[float] = table.values_of(mover, other, adding=adding).tolist()
     return found
 
@@ -60,5 +60,5 @@ def _course(game: Rules, mover: Hand, other: Hand, ante: int, stakes: int) -> Co
     from dicepress.games.stakes.course import follow
     from dicepress.games.stakes.table import shared_table
 
-    with shared_table(game) as table:
+    with shared_table(game, mover, other) as table:
         return follow(table, mover, other, ante, stakes)

@@ -34,7 +34,8 @@ class Raising:
 
     @property
     def cost(self) -> Distribution:
-        return Distribution.from_chances({n - 1: p for n, p in self._fewest.items()} or {0: 1})
+        costs = {dice - 1: share for dice, share in self._fewest.items()}
+        return Distribution.from_chances(costs or {0: Fraction(1)})
 
     @cached_property
     def _fewest(self) -> Mapping[int, Fraction]:
@@ -131,7 +132,7 @@ class Contest:
         if not self._giving_in:
             return text
         return (
-            f"{text}; it gives in {percent(self.gives_in)} and the other side "
+            f"{text} outright; it gives in {percent(self.gives_in)} and the other side "
             f"{percent(self.opponent_gives_in)}; worth {percent(self.value)} of a win"
         )
 

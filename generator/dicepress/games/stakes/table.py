@@ -40,6 +40,7 @@ _TASK_LANES = 256
 _MOST_GAINS = 4_000_000
 _WORTH_THREADS = 5_000_000
 _KEPT_POSITIONS = 6_000_000
+_TABLE_OVERHEAD = 100_000
 _NOISE = 1e-14
 _NO_CHOICES = np.empty((0, 0, 0), np.int32)
 
@@ -87,6 +88,9 @@ class Table:
     def places(self, rows: Ints, targets: Ints | int) -> Ints:
         places: Ints = self.extents[rows, 0] + np.minimum(targets, self.extents[rows, 1])
         return places
+
+    def holds(self, mover: Hand, other: Hand) -> bool:
+        return not len(self._unsolved(self.roster.pair(mover, other)))
 
     def values_of(self, mover: Hand, other: Hand, *, adding: bool = True) -> Floats:
         """The value of rolling against each target. The last holds for all higher targets."""
@@ -226,15 +230,20 @@ _lock = threading.Lock()
 
 
 @contextmanager
-def shared_table(game: Rules) -> Iterator[Table]:
-    """The positions already solved under these rules. One left half solved is never used again."""
+def shared_table(game: Rules, mover: Hand, other: Hand) -> Iterator[Table]:
+    """The positions already solved under these rules. One left half solved is never used again.
+
+    A table past the bound stays only for as long as it already holds what is asked.
+    """
     with _lock:
         table = _tables.pop(game, None) or Table(game)
+        if table.size > _KEPT_POSITIONS and not table.holds(mover, other):
+            table = Table(game)
+        while sum(kept.size + _TABLE_OVERHEAD for kept in _tables.values()) > _KEPT_POSITIONS:
+            del _tables[next(iter(_tables))]
     yield table
     with _lock:
         _tables[game] = table
-        while sum(kept.size + 100_000 for kept in _tables.values()) > _KEPT_POSITIONS:
-            del _tables[next(iter(_tables))]
 
 
 def forget() -> None:
