@@ -235,8 +235,8 @@ def _close_up(made: _Break, end: int, maker: _Maker) -> _Break:
         box.style.closed_up = True
         for side in ("margin_top", "margin_bottom"):
             margin = style[side]
-            if isinstance(margin, tuple):
-                box.style[side] = type(margin)(margin[0] * _CLOSED_UP, margin[1])
+            if hasattr(margin, "unit"):  # Not "auto".
+                box.style[side] = margin._replace(value=margin.value * _CLOSED_UP)
     trial = maker.make()
     if trial.flow is not made.flow or trial.block >= end:
         return trial

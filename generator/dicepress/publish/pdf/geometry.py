@@ -41,8 +41,8 @@ SIZES: dict[PageSize, Geometry] = {
     "A5": Geometry(148, 210, top=21, bottom=14, inner=17.5, outer=14.5, type_size=9.5),
     "half-letter": Geometry(139.7, 215.9, top=21, bottom=14, inner=17, outer=15, type_size=9.3),
     "6x9": Geometry(152.4, 228.6, top=22, bottom=16, inner=18, outer=16, type_size=10),
-    "A4": Geometry(210, 297, top=28, bottom=24, inner=28, outer=36, type_size=11.5),
-    "letter": Geometry(215.9, 279.4, top=27, bottom=22, inner=30, outer=39, type_size=11.5),
+    "A4": Geometry(210, 297, top=26, bottom=21, inner=28, outer=36, type_size=10.7),
+    "letter": Geometry(215.9, 279.4, top=25, bottom=19, inner=30, outer=39, type_size=10.7),
 }
 
 
