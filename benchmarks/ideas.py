@@ -31,7 +31,7 @@ ASKED = [
 ]
 # Each is a name, the dice, the rolls and the resources.
 COMPARED = [
-    ("3d6, 4 rolls, 1 resource", "3d6", 4, 1),
+    ("2d6, 4 rolls, 1 resource", "2d6", 4, 1),
     ("d6, unlimited rolls, no resource", "d6", None, 0),
 ]
 
