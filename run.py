@@ -76,7 +76,7 @@ def main(arguments: list[str]) -> int:
         install_pango()
     if testing:
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
-    return subprocess.call([PYTHON, "-m", "dicepress", *arguments])
+    return subprocess.call([PYTHON, "-P", "-m", "dicepress", *arguments])
 
 
 if __name__ == "__main__":

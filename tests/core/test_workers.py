@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import sys
 import time
 from functools import partial
 
@@ -26,6 +27,16 @@ def test_long_work_is_shared_and_no_worker_outlives_it():
     ours, theirs = held_until_helped(os.getpid)
     assert ours == os.getpid() != theirs
     assert not multiprocessing.active_children()
+
+
+def test_a_worker_imports_nothing_from_the_current_folder(tmp_path, monkeypatch):
+    for module in ("multiprocessing", "signal", "random"):
+        (tmp_path / f"{module}.py").write_text("open('ran', 'w').close()")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    monkeypatch.setattr(sys, "path", [each for each in sys.path if each])
+    assert len(set(held_until_helped(os.getpid))) == 2
+    assert not (tmp_path / "ran").exists()
 
 
 def test_a_workers_error_arrives_whole():

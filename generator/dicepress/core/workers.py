@@ -104,6 +104,8 @@ class _Crew(Generic[_R]):
             return
         import multiprocessing
 
+        # A new Python would import from the current folder, where a book may have a `signal.py`.
+        os.environ["PYTHONSAFEPATH"] = "1"
         # Forking a process that has threads is unsafe, and Windows cannot fork at all.
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
