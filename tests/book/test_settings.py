@@ -157,6 +157,9 @@ def test_which_book_a_command_uses(tmp_path, monkeypatch):
         find_book(None)
     assert write_book(tmp_path / "content") == find_book(None)
     assert write_book(tmp_path) == find_book(None)
+    monkeypatch.chdir(tmp_path / "chapters")
+    with pytest.raises(DicepressError, match="inside the book"):
+        find_book(None)
 
 
 WORDS = ["[stakes]\n", "[ideas]\n", "[[own]]\n", "[own.x]\n", "ante", "dice", "statistics", "x y"]

@@ -58,7 +58,12 @@ def find_book(folder: Path | None) -> Path:
         for place in (Path.cwd(), Path.cwd() / "content"):
             if BookFolder(place).has("book.toml"):
                 return place
-        # Falling back from a book that only lacks its settings would answer for the wrong rules.
+        # Falling back from inside a book, or one without settings, would use the wrong rules.
+        if above := [each for each in Path.cwd().parents if BookFolder(each).has("book.toml")]:
+            raise DicepressError(
+                f"This folder is inside the book at {above[0]}.",
+                fix="Go to that folder, or name a book with --book DIR.",
+            )
         if not BookFolder(Path.cwd()).has("rules.toml"):
             return SHIPPED_BOOK
         folder = Path.cwd()

@@ -1,11 +1,13 @@
 """The options that commands share, and the book that they choose."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from dicepress.core.errors import DicepressError
+from dicepress.core.resources import SHIPPED_BOOK
 
 if TYPE_CHECKING:
     from dicepress.book.book import Book
@@ -43,7 +45,10 @@ def chosen_book(
 
     cache.use_cache(cache.default_folder())
     workers.use_jobs(jobs)
-    return open_book(find_book(folder), changes or (), allow_code=not no_code)
+    root = find_book(folder)
+    if folder is None and root is SHIPPED_BOOK and sys.stderr.isatty():
+        print("There is no book in this folder, so this is the shipped one.", file=sys.stderr)
+    return open_book(root, changes or (), allow_code=not no_code)
 
 
 def at_most_one(**flags: bool) -> None:
