@@ -37,6 +37,7 @@ def test_what_moved_under_a_changed_rule(book):
         ("figure", None, 21 / 36, 15 / 36),
         ("table", "0", 21 / 36, 15 / 36),
         ("chart", "1", 26 / 36, 21 / 36),
+        ("figure", None, 7, 8),
         ("table", "2", 30 / 36, 26 / 36),
     ]
     assert {each["chapter"] for each in moved["figures"]} == {"Fights"}
@@ -57,6 +58,23 @@ def test_the_reports(book, tmp_path):
     assert report.count('src="data:image/svg+xml') == report.count("src=") == 2
     assert "&lt;b&gt;Curve" in report
     assert "Still" not in report
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('{{ term("hit", "A roll of " ~ rules.x.n ~ " or more.") }}', "A roll of ___ or more."),
+        ('{{ ticks("Health", rules.x.n) }}', "ticks: ___"),
+        ('{{ flow_chart([{"title": "Go", "text": "Beat " ~ rules.x.n}]) }}', "Beat ___"),
+        ('{% call box("rule", "Rule of " ~ rules.x.n) %}\nText\n{% endcall %}', "Rule of ___"),
+        ('{{ table("n", rows={"n": [1]}, note="Against " ~ rules.x.n) }}', "Against ___"),
+    ],
+)
+def test_a_figure_given_to_a_call_is_listed(tmp_path, text, words):
+    diff = ("diff", "--book", write_book(tmp_path, f"# One\n{text}", "[x]\nn = 3"), "--set=x.n=4")
+    [figure] = run(*diff, "--json").json["figures"]
+    assert (figure["question"], figure["before"], figure["after"]) == ("rules.x.n", 3, 4)
+    assert f"3  →  4  One  {words}" in run(*diff).out
 
 
 def test_a_move_too_small_to_print_is_listed_but_is_no_erratum(tmp_path):

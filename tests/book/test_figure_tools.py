@@ -63,6 +63,26 @@ def test_a_name_that_would_keep_its_old_value_is_warned_of(tmp_path):
     assert warning.startswith("chapters/one.md, line 2: Changing stakes.ante moved nothing")
 
 
+@pytest.mark.parametrize(
+    ("question", "ante", "warnings"),
+    [("ante", 5, 1), ("ante", 4, 0), ("rules.stakes.ante - ante", 5, 0), ("'same'", 5, 0)],
+)
+def test_under_warns_of_such_a_name_too(tmp_path, question, ante, warnings):
+    asked = f'under({{"stakes.ante": {ante}}}, "{question}")'
+    book = write_book(tmp_path, f"{{% set ante = rules.stakes.ante %}}{{{{ {asked} }}}}")
+    assert len(manuscript_of(book).warnings) == warnings
+
+
+def test_a_name_for_a_table_of_rules_follows_the_change(tmp_path):
+    chapter = """{% set sword = rules.arms.sword %}
+{{ table("sword.damage + n", rows={"arms.sword.damage": [1, 2]}, columns={"n": [0]}) }}
+{{ under({"arms.sword.damage": 7}, "sword.damage") }} {{ sword.damage }}"""
+    made = manuscript_of(write_book(tmp_path, chapter, "[Arms.Sword]\ndamage = 3"))
+    assert texts(made.figures[0]) == [["1", "1"], ["2", "2"]]
+    assert [answer.text for answer in made.chapters[0].answers] == ["7", "3"]
+    assert not made.warnings
+
+
 def test_charts(tmp_path):
     made = figure(
         tmp_path, 'curves("dice(d).at_least(n)", x={"n": "1..3"}, lines={"d": ["d2"]}, title="T")'

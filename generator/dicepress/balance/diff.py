@@ -207,6 +207,7 @@ def _in_context(answer: Answer, sources: Mapping[str, list[str]]) -> str:
     line = " ".join(sources[answer.file][answer.line - 1].split())
     line = re.sub(rf"\{{\{{[-+ ]*{re.escape(answer.question)}[- ]*\}}\}}", "\0", line, count=1)
     line = re.sub(r"\{[%#].*?[%#]\}|[*_>#]|\]\([^)]*\)|\[", "", re.sub(r"\{\{.*?\}\}", "…", line))
+    line = answer.words or line
     left, mark, right = line.partition("\0")
     if not mark or not re.search(r"\w", line):
         return answer.question

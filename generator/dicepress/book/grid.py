@@ -11,7 +11,6 @@ from dicepress.book.limits import TABLE_CELLS
 from dicepress.book.questions import Questions
 from dicepress.core.chance import Chance
 from dicepress.core.errors import DicepressError, located
-from dicepress.core.remarks import warn
 from dicepress.figures.layout import cells, number_in, require_number
 from dicepress.figures.values import Row, Table
 
@@ -112,18 +111,8 @@ def ask_grid(
     # The last cell is usually the largest: its solve serves the others, or is refused first.
     answers = [spot.ask(questions, names) for spot in reversed(spots)][::-1]
     grid = Grid.of(rows, columns, headings, answers)
-    _warn_of_frozen_names(grid, questions, spots[0])
-    return grid
-
-
-def _warn_of_frozen_names(grid: Grid, questions: Questions, spot: Spot) -> None:
-    """A name set in the chapter keeps its value when an axis changes the rule that it came from."""
     by_column = [list(column) for column in zip(*grid.answers, strict=True)]
-    for axis, lines in ((grid.rows, grid.answers), (grid.columns, by_column)):
-        if not (axis and axis.is_rule and len(lines) > 1 and lines.count(lines[0]) == len(lines)):
-            continue
-        if frozen := sorted(questions.names_in(spot.question) - set(spot.values)):
-            warn(
-                f"Changing {axis.name} moved nothing. If {', '.join(frozen)} came from that rule, "
-                "it keeps its old value: work it out inside the question."
-            )
+    for axis, lines in ((rows, grid.answers), (columns, by_column)):
+        if axis and axis.is_rule and len(lines) > 1 and lines.count(lines[0]) == len(lines):
+            questions.warn_of_frozen_names(axis.name, spots[0].question, names, spots[0].values)
+    return grid

@@ -19,6 +19,8 @@ class Answer:
     line: int
     text: str
     value: Number | None
+    words: str = ""
+    """The text round a figure that was given to a call such as `term`, with \\0 in its place."""
 
 
 @dataclass(frozen=True)

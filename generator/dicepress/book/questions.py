@@ -1,7 +1,7 @@
 """Asking a book a question, under its own rules or under changed ones."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any
@@ -12,9 +12,10 @@ from jinja2.runtime import Context
 from dicepress.book.book import Book
 from dicepress.book.environment import Current, QuestionEnvironment, current, require_defined
 from dicepress.book.mistakes import QUESTION, explained
-from dicepress.book.rules import Rules
+from dicepress.book.rules import Rules, RuleTable
 from dicepress.core.errors import DicepressError
 from dicepress.core.fingerprint import fingerprint
+from dicepress.core.remarks import unheard, warn
 from dicepress.dice import Distribution, dice
 
 
@@ -60,14 +61,17 @@ class Questions:
             self._games[key] = mechanic.questions(settings)
         return self._games[key]
 
+    def _after(self, changes: Mapping[str, Any]) -> Rules:
+        if not changes:
+            return self._rules
+        key = repr((self._rules.changes, changes))
+        if key not in self._changed:
+            self._changed[key] = self._rules.changed(changes)
+        return self._changed[key]
+
     @contextmanager
     def _with_changes(self, changes: Mapping[str, Any]) -> Iterator[None]:
-        before = self._rules
-        if changes:
-            key = repr((before.changes, changes))
-            if key not in self._changed:
-                self._changed[key] = before.changed(changes)
-            self._rules = self._changed[key]
+        before, self._rules = self._rules, self._after(changes)
         try:
             yield
         finally:
@@ -102,15 +106,27 @@ class Questions:
         names = dict(names or {})
         with explained({**self.environment.globals, **names}), self._with_changes(changes or {}):
             self.environment.step()
+            if changes:
+                names = {name: self._rules.rebound(value) for name, value in names.items()}
             module = self._template(question).make_module(names)
             return printable(vars(module)["answer"])
 
-    def names_in(self, question: str) -> set[str]:
-        """The names that a question needs beyond those that every question has."""
+    def warn_of_frozen_names(
+        self, rule: str, question: str, names: Mapping[str, Any], fresh: Iterable[str] = ()
+    ) -> None:
+        """A name set in the chapter keeps its value when the rule that it came from changes."""
+        if frozen := self._frozen(question, names).difference(fresh):
+            warn(
+                f"Changing {rule} moved nothing. If {', '.join(sorted(frozen))} came from that "
+                "rule, it keeps its old value: work it out inside the question."
+            )
+
+    def _frozen(self, question: str, names: Mapping[str, Any]) -> set[str]:
         from dicepress.prose.source import straighten
 
         tree = self.environment.parse(f"{{{{ {straighten(question).strip('{} ')} }}}}")
-        return meta.find_undeclared_variables(tree)
+        own = meta.find_undeclared_variables(tree)
+        return {name for name in own if not isinstance(names.get(name), RuleTable | Current)}
 
     @pass_context
     def under(self, context: Context, changes: Mapping[str, Any], question: str) -> Any:
@@ -119,7 +135,20 @@ class Questions:
                 "under() takes the changed rules first.",
                 fix='Write under({"stakes.ante": 5}, "QUESTION").',
             )
-        return self.ask(question, context.get_all(), changes)
+        names = context.get_all()
+        answer = self.ask(question, names, changes)
+        if self._is_unmoved(question, names, changes, answer):
+            self.warn_of_frozen_names(" and ".join(changes), question, names)
+        return answer
+
+    def _is_unmoved(
+        self, question: str, names: Mapping[str, Any], changes: Mapping[str, Any], answer: Any
+    ) -> bool:
+        if not self._frozen(question, names) or self._after(changes).flat == self._rules.flat:
+            return False
+        with suppress(DicepressError), unheard():  # The usual rules may be too large to solve.
+            return bool(self.ask(question, names) == answer)
+        return False
 
     @pass_context
     def read_roll(self, context: Context, question: str, /, **pools: Any) -> Distribution:

@@ -22,8 +22,9 @@ _PLAIN_DICE = re.compile(r"\d*d\d+(?:k[hl]?\d*|!)?(?: ?[-+] ?(?:\d*d)?\d+)*", re
 class RuleTable(Mapping[str, Any]):
     """Keys print as they were typed, and are found in any spelling."""
 
-    def __init__(self, name: str, values: Mapping[str, Any]) -> None:
-        self._name = name
+    def __init__(self, path: KeyPath, values: Mapping[str, Any]) -> None:
+        self._path = path
+        self._name = ".".join(map(str, path)) or "rules"
         self._values = dict(values)
         self._typed = {key_name(key): key for key in values}
 
@@ -71,6 +72,14 @@ class Rules:
             raise DicepressError(f"There is no rule '{name}'.", fix=fix)
         return self.flat[name]
 
+    def rebound(self, value: Any) -> Any:
+        """A table of rules as it stands in these rules; any other value as it is."""
+        return self._by_path.get(value._path, value) if isinstance(value, RuleTable) else value
+
+    @cached_property
+    def _by_path(self) -> dict[KeyPath, RuleTable]:
+        return {table._path: table for table in _tables_in(self.tables)}
+
     def _fitted(self, name: str, value: Any) -> Any:
         old = self.value(name)
         if isinstance(self.settings.get(name.partition(".")[0]), BaseModel):
@@ -100,6 +109,14 @@ def _flat(table: RuleTable) -> Iterator[tuple[tuple[str, ...], Any]]:
             yield from (((key_name(key), *path), inner) for path, inner in _flat(value))
         else:
             yield (key_name(key),), value
+
+
+def _tables_in(value: Any) -> Iterator[RuleTable]:
+    if isinstance(value, RuleTable):
+        yield value
+        value = tuple(value.values())
+    for inner in value if isinstance(value, tuple) else ():
+        yield from _tables_in(inner)
 
 
 def with_value(table: Mapping[str, Any], path: Sequence[str], value: Any) -> dict[str, Any]:
@@ -150,7 +167,7 @@ def read_rules(
         elif name in models and isinstance(table, dict):
             settings[name] = validated(models[name], table, (name,), complain)
             values = settings[name].model_dump() if settings[name] else {}
-            tables[name] = _held(values, name)
+            tables[name] = _held(values, (name,))
         elif isinstance(table, dict) or (isinstance(table, list) and name not in models):
             _refuse_misspelt_table(name, table, models, complain)
             tables[typed.get(name, name)] = settings[name] = _own(table, (name,), complain)
@@ -158,7 +175,7 @@ def read_rules(
             home = next((each for each in models if name in models[each].model_fields), "combat")
             complain((name,), "This rule is in no table.", f"Put it under a line such as [{home}].")
     raise_all(sorted(errors, key=lambda error: error.line))
-    return Rules(file, mechanics, changes, RuleTable("rules", tables), settings)
+    return Rules(file, mechanics, changes, RuleTable((), tables), settings)
 
 
 def _refuse_misspelt_table(
@@ -175,10 +192,12 @@ def _refuse_misspelt_table(
             )
 
 
-def _held(value: Any, name: str) -> Any:
+def _held(value: Any, path: KeyPath) -> Any:
     if isinstance(value, dict):
-        return RuleTable(name, {str(key): _held(value[key], f"{name}.{key}") for key in value})
-    return tuple(_held(item, name) for item in value) if isinstance(value, list | tuple) else value
+        return RuleTable(path, {str(key): _held(value[key], (*path, str(key))) for key in value})
+    if isinstance(value, list | tuple):
+        return tuple(_held(item, (*path, i)) for i, item in enumerate(value))
+    return value
 
 
 def _own_text(text: str) -> Any:
@@ -192,7 +211,7 @@ def _own(value: Any, path: KeyPath, complain: Complain) -> Any:
     if isinstance(value, dict):
         keys = unique_keys(value, path, complain).items()
         values = {key: _own(value[key], (*path, name), complain) for name, key in keys}
-        return RuleTable(".".join(map(str, path)), values)
+        return RuleTable(path, values)
     if isinstance(value, list | tuple):
         return tuple(_own(item, (*path, i), complain) for i, item in enumerate(value))
     if isinstance(value, float) and not math.isfinite(value):

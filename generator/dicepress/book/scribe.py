@@ -7,7 +7,6 @@ from types import CodeType
 from typing import Any
 
 from jinja2 import BaseLoader, Environment, TemplateNotFound, nodes
-from jinja2.visitor import NodeTransformer
 from markupsafe import Markup
 
 from dicepress.book.axes import plain
@@ -18,10 +17,11 @@ from dicepress.book.figure_tools import FigureTools
 from dicepress.book.folder import BookFolder
 from dicepress.book.manuscript import Answer, Chapter, Check
 from dicepress.book.mistakes import explained
+from dicepress.book.noting import Noter
 from dicepress.book.questions import Questions, printable
-from dicepress.core.display import show
+from dicepress.core.display import is_number, show
 from dicepress.core.errors import located, where
-from dicepress.core.remarks import listening
+from dicepress.core.remarks import listening, warn
 from dicepress.core.resources import TEMPLATES
 from dicepress.figures.layout import number_in
 from dicepress.prose.marks import MARKS, literal
@@ -111,7 +111,7 @@ class _ChapterEnvironment(QuestionEnvironment):
         )
         self._folder = folder
         self.answers: list[Answer] = []
-        self.filters["_printed"] = self._printed
+        self.filters.update(_printed=self._printed, _given=self._given)
 
     def join_path(self, template: str, parent: str) -> str:
         return self._folder.find(template, parent) or template
@@ -123,12 +123,24 @@ class _ChapterEnvironment(QuestionEnvironment):
         text = show(value)
         if not file.startswith("<"):
             self.answers.append(Answer(question, file, line, str(text), number_in(value)))
+            if value is None:
+                warn(
+                    f"{{{{ {question} }}}} has no answer, so it leaves a gap. "
+                    "Put the sentence inside {% if … is not none %}."
+                )
         return literal(text)
+
+    def _given(self, value: Any, question: str, words: str, file: str, line: int) -> Any:
+        is_text = isinstance(value, str) and not isinstance(value, Markup)
+        if (is_text or is_number(value)) and not file.startswith("<"):
+            text = str(show(value))
+            self.answers.append(Answer(question, file, line, text, number_in(value), words))
+        return value
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
         tree = super()._parse(source, name, filename)
-        printer = _Printer(partial(next, self._questions_in(source), ""), filename or "<>")
-        return printer.visit(tree).set_environment(self)  # type: ignore[no-any-return]
+        noter = Noter(partial(next, self._questions_in(source), ""), filename or "<>")
+        return noter.visit(tree).set_environment(self)  # type: ignore[no-any-return]
 
     def _questions_in(self, source: str) -> Iterator[str]:
         """The text of each `{{ … }}`, in order."""
@@ -151,22 +163,3 @@ class _ChapterEnvironment(QuestionEnvironment):
         if len(_compiled) > _MOST_KEPT:
             del _compiled[next(iter(_compiled))]
         return code
-
-
-class _Printer(NodeTransformer):
-    """Send each `{{ … }}` through `_printed`, with its text and place."""
-
-    def __init__(self, next_question: Callable[[], str], file: str) -> None:
-        self._next_question = next_question
-        self._file = file
-
-    def visit_Output(self, node: nodes.Output) -> nodes.Output:
-        node.nodes = [
-            each if isinstance(each, nodes.TemplateData) else self._noted(each)
-            for each in node.nodes
-        ]
-        return node
-
-    def _noted(self, node: nodes.Expr) -> nodes.Expr:
-        facts = [nodes.Const(each) for each in (self._next_question(), self._file, node.lineno)]
-        return nodes.Filter(node, "_printed", facts, [], None, None, lineno=node.lineno)

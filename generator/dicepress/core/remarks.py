@@ -62,3 +62,13 @@ def listening(whereabouts: Callable[[], str] = str) -> Iterator[Remarks]:
         yield remarks
     finally:
         _listeners.reset(token)
+
+
+@contextmanager
+def unheard() -> Iterator[None]:
+    """For a question of our own, whose assumptions belong under no table."""
+    token = _listeners.set(())
+    try:
+        yield
+    finally:
+        _listeners.reset(token)

@@ -4,6 +4,6 @@ from pydantic import BaseModel, ConfigDict
 
 
 class RuleSettings(BaseModel):
-    """One table of rules.toml. A validator raises ValueError or DicepressError to refuse a value."""
+    """One table of rules.toml. A validator refuses a value with ValueError or DicepressError."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")

@@ -1,0 +1,77 @@
+"""Rewriting a chapter so that each figure that it prints is noted, for `diff` to compare."""
+
+from collections.abc import Callable
+
+from jinja2 import nodes
+from jinja2.visitor import NodeTransformer
+
+from dicepress.book.figure_tools import NAMES as FIGURE_TOOLS
+
+# These print the text that they are given, which would otherwise never pass through `{{ }}`.
+_PRINTERS = frozenset({"term", "box", "panel", "field", "ticks", "fill_in_table", "flow_chart"})
+_CAPTIONS = frozenset({"title", "note"})
+
+
+class Noter(NodeTransformer):
+    """Send each `{{ … }}` through `_printed`, and each value given to print through `_given`."""
+
+    def __init__(self, next_question: Callable[[], str], file: str) -> None:
+        self._next_question = next_question
+        self._file = file
+
+    def visit_Output(self, node: nodes.Output) -> nodes.Output:
+        self.generic_visit(node)
+        node.nodes = [
+            each
+            if isinstance(each, nodes.TemplateData)
+            else self._through("_printed", each, self._next_question())
+            for each in node.nodes
+        ]
+        return node
+
+    def visit_Call(self, node: nodes.Call) -> nodes.Call:
+        self.generic_visit(node)
+        name = node.node.name if isinstance(node.node, nodes.Name) else ""
+        if name in _PRINTERS:
+            node.args = [self._given(each, f"{name}: ") for each in node.args]
+        for each in node.kwargs:
+            if name in _PRINTERS or (name in FIGURE_TOOLS and each.key in _CAPTIONS):
+                each.value = self._given(each.value, f"{name}: ")
+        return node
+
+    def _given(self, node: nodes.Expr, left: str, right: str = "") -> nodes.Expr:
+        """`left` and `right` are the words on each side."""
+        if isinstance(node, nodes.Filter) and node.name in ("_bounded", "_as_text") and node.node:
+            node.node = self._given(node.node, left, right)
+        elif isinstance(node, nodes.List | nodes.Tuple):
+            node.items = [self._given(each, left) for each in node.items]
+        elif isinstance(node, nodes.Dict):
+            for pair in node.items:
+                pair.value = self._given(pair.value, left)
+        elif isinstance(node, nodes.Concat):
+            words = [_words(each) for each in node.nodes]
+            node.nodes = [
+                self._given(each, "".join(words[:i]), "".join(words[i + 1 :]))
+                for i, each in enumerate(node.nodes)
+            ]
+        elif not isinstance(node, nodes.Const):
+            words = [left, "\0", right]
+            return self._through("_given", node, _dotted(node), "".join(words))
+        return node
+
+    def _through(self, filter: str, node: nodes.Expr, *facts: str) -> nodes.Expr:
+        arguments = [nodes.Const(each) for each in (*facts, self._file, node.lineno)]
+        return nodes.Filter(node, filter, arguments, [], None, None, lineno=node.lineno)
+
+
+def _words(node: nodes.Node | None) -> str:
+    if isinstance(node, nodes.Filter) and node.name == "_as_text":
+        return _words(node.node)
+    return str(node.value) if isinstance(node, nodes.Const) else "…"
+
+
+def _dotted(node: nodes.Node) -> str:
+    """Jinja keeps no text for a part of an expression, but a plain name can be spelt again."""
+    if isinstance(node, nodes.Getattr):
+        return f"{_dotted(node.node)}.{node.attr}"
+    return node.name if isinstance(node, nodes.Name) else "…"
