@@ -158,3 +158,9 @@ def test_different_figures_never_share_an_id(tmp_path):
     ]
     assert [by_id[mark] for mark in marks[1:]] == ["2", "3", "1"]
     assert len(by_id) == 3
+
+
+def test_readers_never_meet_the_question_behind_a_distribution(tmp_path):
+    made = figure(tmp_path, """distribution("dice('d2') + 1", title="A coin")""")
+    assert made.data.columns == ("Chance",)
+    assert "dice(" not in made.alt

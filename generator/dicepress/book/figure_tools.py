@@ -169,6 +169,9 @@ class FigureTools:
     def _distributions(self, given: Any, context: Context) -> dict[str, Distribution]:
         if isinstance(given, Mapping):
             pairs = [(plain(label), each) for label, each in given.items()]
+        elif _is_question(given):
+            # Readers would otherwise meet the question itself, in the alternative text.
+            pairs = [(self._word("chance"), given)]
         else:
             listed = given if isinstance(given, list | tuple) else [given]
             pairs = [(plain(each), each) for each in listed]
@@ -178,7 +181,7 @@ class FigureTools:
 
     def _distribution(self, given: Any, context: Context) -> Distribution:
         """Dice, a distribution, or a question in quotes whose assumptions can then be heard."""
-        if isinstance(given, str) and ("." in given or "dice(" in given or "read_roll(" in given):
+        if _is_question(given):
             given = self._questions.ask(given, context.get_all())
         return dice(given)
 
@@ -252,6 +255,10 @@ class FigureTools:
         if column_heading is not None:
             table = replace(table, columns=(plain(column_heading), *table.columns[1:]))
         return self._placed(self._captioned(table, remarks, "table", title, id, note))
+
+
+def _is_question(given: Any) -> bool:
+    return isinstance(given, str) and any(sign in given for sign in (".", "dice(", "read_roll("))
 
 
 def _headed(table: Table, rows: Any, columns: Any) -> Table:
