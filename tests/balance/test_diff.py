@@ -109,3 +109,39 @@ def test_without_a_history_the_message_offers_set(book):
     assert "--set" in run("diff", "--book", book).err
     git(book, "init")
     assert "Nothing has been committed" in run("diff", "--book", book).err
+
+
+def test_a_figure_is_placed_by_its_neighbours_as_printed(tmp_path):
+    chapter = """# Tasks
+
+| Task | Needs |
+|---|---|
+{% for name, extra in [("Easy", 0), ("Hard", 2)] %}
+| {{ name }} | {{ rules.fight.target + extra }} |
+{% endfor %}
+
+You heal {{ rules.fight.heal }} on {{ rules.fight.target }} or {{ rules.fight.heal * 6 }}.
+"""
+    book = write_book(tmp_path / "book", chapter, RULES)
+    text = run("diff", "--book", book, "--set", "fight.target=8").out
+    assert "Easy, ___" in text
+    assert "Hard, ___" in text
+    assert "You heal 2 on ___ or 12." in text
+
+
+def test_what_a_narrator_prints_in_an_example_is_not_listed_twice(tmp_path):
+    chapter = """{% from "_tell.md" import swing %}
+# Fights
+
+{% call box("example", "A swing") %}
+Ash needs {{ rules.fight.target }}. {{ swing() }}
+{% endcall %}
+
+{{ swing() }}
+"""
+    book = write_book(tmp_path / "book", chapter, RULES)
+    narrator = "{% macro swing() %}Margin {{ 10 - rules.fight.target }}.{% endmacro %}"
+    (book / "chapters" / "_tell.md").write_text(narrator, encoding="utf-8")
+    moved = run("diff", "--book", book, "--set", "fight.target=8", "--json").json
+    assert [(each["before"], each["after"]) for each in moved["figures"]] == [(3, 2), (7, 8)]
+    assert [each["after"] for each in moved["examples"]] == ["Ash needs 8. Margin 2."]

@@ -9,16 +9,16 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any, Literal, TypeVar
 
+from dicepress.balance.context import in_context
 from dicepress.book.book import Book
 from dicepress.book.chapters import write_manuscript
 from dicepress.book.checks import all_checks
-from dicepress.book.manuscript import Answer, Chapter, Check, Manuscript
+from dicepress.book.manuscript import Chapter, Check, Manuscript
 from dicepress.core.chance import Chance, Number
 from dicepress.figures.values import Cell, Chart, Figure, table_of
 
 _T = TypeVar("_T")
 _NOISE = 1e-9
-_CONTEXT = 45
 
 
 @dataclass(frozen=True)
@@ -180,16 +180,19 @@ def _answer_moves(
     matcher = SequenceMatcher(None, asked[0], asked[1], autojunk=False)
     for _, i, j, k, m in matcher.get_opcodes():
         # Unequal runs of different questions are not the same figures.
-        pairs: Iterable[tuple[Answer | None, Answer | None]] = (
-            zip(was[i:j], now[k:m], strict=True)
+        places: Iterable[tuple[int | None, int | None]] = (
+            zip(range(i, j), range(k, m), strict=True)
             if j - i == m - k
-            else [*zip_longest(was[i:j], ()), *zip_longest((), now[k:m])]
+            else [*zip_longest(range(i, j), ()), *zip_longest((), range(k, m))]
         )
-        for first, second in pairs:
+        for was_at, now_at in places:
+            first = None if was_at is None else was[was_at]
+            second = None if now_at is None else now[now_at]
             cells = [Cell(each.text, each.value) if each else None for each in (first, second)]
             answer = second or first
             if answer and moved(*cells) and ((first and second) or answer.value is not None):
-                words = _in_context(answer, (after if second else before).sources)
+                version, answers, at = (after, now, now_at) if second else (before, was, was_at)
+                words = in_context(answers, at or 0, version.sources[answer.file][answer.line - 1])
                 yield Move(
                     "figure",
                     page.title,
@@ -200,20 +203,6 @@ def _answer_moves(
                     answer.line,
                     answer.question,
                 )
-
-
-def _in_context(answer: Answer, sources: Mapping[str, list[str]]) -> str:
-    """The words on each side of a figure, which stands as ___."""
-    line = " ".join(sources[answer.file][answer.line - 1].split())
-    line = re.sub(rf"\{{\{{[-+ ]*{re.escape(answer.question)}[- ]*\}}\}}", "\0", line, count=1)
-    line = re.sub(r"\{[%#].*?[%#]\}|[*_>#]|\]\([^)]*\)|\[", "", re.sub(r"\{\{.*?\}\}", "…", line))
-    line = answer.words or line
-    left, mark, right = line.partition("\0")
-    if not mark or not re.search(r"\w", line):
-        return answer.question
-    left = f"…{left[-_CONTEXT:].partition(' ')[2]}" if len(left) > _CONTEXT else left
-    right = f"{right[:_CONTEXT].rpartition(' ')[0]}…" if len(right) > _CONTEXT else right
-    return " ".join(f"{left}___{right}".split())
 
 
 def _example_changes(old: Chapter | None, new: Chapter | None) -> Iterator[ExampleChange]:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, wraps
 from types import CodeType
 from typing import Any
 
@@ -24,7 +24,7 @@ from dicepress.core.errors import located, where
 from dicepress.core.remarks import listening, warn
 from dicepress.core.resources import TEMPLATES
 from dicepress.figures.layout import number_in
-from dicepress.prose.marks import MARKS, literal
+from dicepress.prose.marks import MARKS, box, literal
 from dicepress.prose.reader import read_page
 from dicepress.prose.source import prepare
 
@@ -43,7 +43,7 @@ def write_chapter(book: Book, folder: BookFolder, file: str) -> Chapter:
         claims.append(judge(plain(name), where(*_whereabouts()), answer, at_least, at_most))
         return Markup()
 
-    environment.globals.update(MARKS, claim=claim)
+    environment.globals.update(MARKS, claim=claim, box=_box_noting(environment.answers))
     with located(file=file), explained(environment.globals):
         with listening(lambda: where(*_whereabouts())) as remarks:
             _add_macros(environment, folder)
@@ -55,6 +55,20 @@ def write_chapter(book: Book, folder: BookFolder, file: str) -> Chapter:
     return Chapter(
         page, tuple(figures), tuple(environment.answers), tuple(claims), tuple(remarks.warnings)
     )
+
+
+def _box_noting(answers: list[Answer]) -> Callable[..., Markup]:
+    """`diff` compares an example whole, so the scraps that a narrator prints in it are noise."""
+
+    @wraps(box)
+    def noting(kind: str = "note", *arguments: Any, **options: Any) -> Markup:
+        file, before = _whereabouts()[0], len(answers)
+        made = box(kind, *arguments, **options)
+        if kind == "example":
+            answers[before:] = [each for each in answers[before:] if each.file == file]
+        return made
+
+    return noting
 
 
 def _whereabouts() -> tuple[str, int]:
