@@ -1,12 +1,8 @@
 """Time the Ideas solvers: whole `dicepress ask` processes, then against the general solver."""
 
-import json
-import os
-import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable
+
+from timing import ask, timed
 
 from dicepress.games.ideas import answers, best
 from dicepress.games.ideas.game import IdeasGame
@@ -36,27 +32,8 @@ COMPARED = [
 ]
 
 
-def ask(question: str, rules: list[str]) -> tuple[float, float, float]:
-    """The answer, seconds and peak megabytes of one process with no stored answers."""
-    command = [sys.executable, "-m", "dicepress", "ask", question, "--json"]
-    command += [word for rule in rules for word in ("--set", f"ideas.{rule}")]
-    with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"DICEPRESS_CACHE": folder}
-        began = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, cwd=folder) as run:
-            assert run.stdout
-            output = run.stdout.read()
-            _, status, usage = os.wait4(run.pid, 0)
-        seconds = time.perf_counter() - began
-    if status:
-        sys.exit(f"{' '.join(command)} failed.")
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return json.loads(output)["value"], seconds, peak_bytes / 1e6
-
-
-def timed(work: Callable[[], float]) -> tuple[float, float]:
-    began = time.perf_counter()
-    return work(), time.perf_counter() - began
+def under(rules: list[str]) -> list[str]:
+    return [f"--set=ideas.{rule}" for rule in rules]
 
 
 def compare(name: str, dice: str, rolls: int | None, resources: int) -> str:
@@ -77,11 +54,13 @@ def compare(name: str, dice: str, rolls: int | None, resources: int) -> str:
 
 def main() -> None:
     for rules in ([], UNLIMITED):  # Compile the kernels.
-        ask(VALUE, [*rules, "dice=d4"])
+        ask(VALUE, *under([*rules, "dice=d4"]))
     print(f"| Ideas: the whole `ask` process | Answer | Best of {RUNS} | Goal | Peak memory |")
     print("|---|---:|---:|---:|---:|")
     for name, question, rules, goal in ASKED:
-        values, seconds, peaks = zip(*(ask(question, rules) for _ in range(RUNS)), strict=True)
+        values, seconds, peaks = zip(
+            *(ask(question, *under(rules)) for _ in range(RUNS)), strict=True
+        )
         cells = [f"{values[0]:.6f}", f"{min(seconds):.1f} s", goal and f"{goal} s"]
         print(f"| {name} | {' | '.join(cells)} | {max(peaks):.0f} MB |", flush=True)
     print("\n| Ideas: one solve | General solver | Fast solver | Ratio |")

@@ -3,33 +3,26 @@
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 from urllib.request import urlopen
 
-from dicepress.core.resources import SHIPPED_BOOK
+from timing import DICEPRESS, run
 
-COMMAND = [sys.executable, "-m", "dicepress"]
+from dicepress.core.resources import SHIPPED_BOOK
 
 
 def build(book: Path, *arguments: str) -> tuple[float, float]:
     """The seconds taken, and the megabytes of the largest process."""
-    began = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([*COMMAND, "build", *arguments], cwd=book, **quiet)
-    _, status, used = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"`dicepress build {' '.join(arguments)}` failed in {book}.")
-    return time.perf_counter() - began, used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return run(["build", *arguments], book)[1:]
 
 
 def preview_after_edit(book: Path) -> float:
     """The middle of three times from saving a chapter to its new sentence being served."""
     chapter = sorted(book.glob("chapters/[0-9]*stakes*.md"))[0]
     page = f"{chapter.stem.lstrip('0123456789-')}.html"
-    command = [*COMMAND, "serve", "--port", "0"]
+    command = [*DICEPRESS, "serve", "--port", "0"]
     times = []
     with subprocess.Popen(command, cwd=book, stdout=subprocess.PIPE, text=True) as server:
         try:

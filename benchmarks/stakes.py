@@ -1,12 +1,8 @@
 """Time Raising stakes: whole `dicepress ask` processes, then against the general solver."""
 
-import json
-import os
-import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable
+
+from timing import ask, timed
 
 RUNS = 3
 HERO, VILLAIN = "'4d6+d8+d10'", "'5d6+d12'"
@@ -28,28 +24,6 @@ ASKED = [
     ),
     ("A conflict, 4d6 against 4d6", "stakes.conflict('4d6', '4d6').win", ""),
 ]
-
-
-def ask(question: str) -> tuple[float, float, float]:
-    """The answer, seconds and peak megabytes of one process with no stored answers."""
-    command = [sys.executable, "-m", "dicepress", "ask", question, "--json"]
-    with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"DICEPRESS_CACHE": folder}
-        began = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, cwd=folder) as run:
-            assert run.stdout
-            output = run.stdout.read()
-            _, status, usage = os.wait4(run.pid, 0)
-        seconds = time.perf_counter() - began
-    if status:
-        sys.exit(f"{' '.join(command)} failed.")
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return json.loads(output)["value"], seconds, peak_bytes / 1e6
-
-
-def timed(work: Callable[[], float]) -> tuple[float, float]:
-    began = time.perf_counter()
-    return work(), time.perf_counter() - began
 
 
 def compare() -> str:
