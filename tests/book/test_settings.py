@@ -61,6 +61,7 @@ def test_own_rules_keep_their_meaning_and_their_look():
         ('[stakes]\nties = "win"', ["line 2, stakes.ties", "lose", "raise"]),
         ('[ideas]\ndice = "3x6"', ["line 2, ideas.dice"]),
         ("[stakes]\nties = “raise”", ["line 2", "Curly quotes"]),
+        ("```toml\n[stakes]\nante = 4\n```", ["line 1", "code fence"]),
         ("[stakes]\nties = raise", ["line 2", 'ties = "raise"']),
         ("[stakes]\nante = 4\nante = 5", ["line 3", "set twice"]),
         ("[stakes]\nante = 4\nAnte = 5", ["line 3", "same key"]),

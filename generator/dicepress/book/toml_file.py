@@ -149,6 +149,9 @@ def _explained(reason: str, line: str, name: str, number: int) -> DicepressError
     if re.search("[“”„‘’«»]", re.sub(_STRING, "", line)):
         problem = f"Curly quotes cannot surround a value: {line.strip()[:80]}"
         fix = 'Retype them as straight quotes ("), and turn off smart quotes in your editor.'
+    elif line.lstrip().startswith("```"):
+        problem = "This line is a Markdown code fence, not a setting."
+        fix = "Delete the lines of ``` at the start and the end."
     elif "overwrite" in reason or "twice" in reason:
         problem, fix = f"This is set twice: {line.strip()[:80]}", "Keep one of the two."
     elif "\\" in line:
