@@ -15,6 +15,7 @@ from dicepress.publish.pdf import faults, pango, tagging, wide
 from dicepress.publish.pdf.floats import floating_figures
 from dicepress.publish.pdf.geometry import Geometry
 from dicepress.publish.pdf.inks import inks
+from dicepress.publish.pdf.long_books import in_step_with_length
 from dicepress.publish.pdf.markup import prepare
 from dicepress.publish.pdf.shelf import BASE, Shelf
 from dicepress.publish.pdf.solids import facets
@@ -134,7 +135,7 @@ class Press:
 
     @contextmanager
     def _listening(self) -> Iterator[list[logging.LogRecord]]:
-        with _ONE_AT_A_TIME, faults.logged() as records:
+        with _ONE_AT_A_TIME, in_step_with_length(), faults.logged() as records:
             # A variable font is otherwise stamped with the time at which it was embedded.
             had_date = "SOURCE_DATE_EPOCH" in os.environ
             os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
