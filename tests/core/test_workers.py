@@ -3,6 +3,7 @@ import os
 import sys
 import time
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -49,3 +50,13 @@ def test_a_workers_error_arrives_whole():
 def test_a_worker_that_dies_is_reported():
     with pytest.raises(DicepressError, match="--jobs 1"):
         held_until_helped(partial(os._exit, 9))
+
+
+def test_a_worker_never_starts_in_a_folder_that_is_only_being_visited(tmp_path):
+    def visit():
+        with workers.working_in(str(tmp_path)):
+            time.sleep(2 * workers._HEAD_START)
+        time.sleep(1)  # For the worker to take the next task.
+
+    workers.use_jobs(2)
+    assert workers.in_processes([("visit", visit), ("where", Path.cwd)]) == [None, Path.cwd()]

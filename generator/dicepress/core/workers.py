@@ -7,7 +7,7 @@ import signal
 import threading
 import traceback
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -23,6 +23,7 @@ _R = TypeVar("_R")
 _HEAD_START = 0.5
 _jobs = 0
 _is_worker = False
+_current_folder = threading.Lock()
 
 
 def use_jobs(count: int) -> None:
@@ -35,6 +36,13 @@ def jobs() -> int:
     if _jobs:
         return _jobs
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextlib.contextmanager
+def working_in(folder: str) -> Iterator[None]:
+    """Change folder for a moment. No worker starts meanwhile, since it would stay there."""
+    with _current_folder, contextlib.chdir(folder):
+        yield
 
 
 def in_threads(work: Callable[[_T], _R], items: Iterable[_T]) -> list[_R]:
@@ -125,7 +133,7 @@ class _Crew(Generic[_R]):
 
         try:
             with ours:
-                with self._lock, theirs:
+                with _current_folder, self._lock, theirs:
                     if self.finished.is_set():
                         return
                     worker.start()

@@ -1,6 +1,5 @@
 """A chart for print, for the site and as picture files. The same chart gives the same bytes."""
 
-import contextlib
 import importlib
 import sys
 import tempfile
@@ -9,6 +8,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from dicepress.core.cache import cached
+from dicepress.core.workers import working_in
 from dicepress.figures.bars import draw_bars
 from dicepress.figures.drawing import Drawing
 from dicepress.figures.heatmap import draw_heatmap
@@ -53,7 +53,7 @@ def standalone_svg(chart: Chart, look: Look) -> bytes:
 def _load_matplotlib() -> None:
     """It reads the first matplotlibrc that it finds, from the current folder on: an empty one."""
     if "matplotlib" not in sys.modules:
-        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        with tempfile.TemporaryDirectory() as folder, working_in(folder):
             Path("matplotlibrc").touch()
             importlib.import_module("matplotlib")
 
