@@ -113,6 +113,17 @@ def zensical(session: nox.Session) -> None:
 def benchmarks(session: nox.Session) -> None:
     """The figures in docs/speed.md. Name some to run only those: nox -s benchmarks -- dice."""
     session.install("-e", ".[test]")
+    # Pip compiles what it installs and uv does not. Left to Python, that could be timed as well.
+    session.run(
+        "python",
+        "-m",
+        "compileall",
+        "-qq",
+        "-j0",
+        "generator",
+        session.virtualenv.location,
+        success_codes=[0, 1],
+    )
     for name in session.posargs or BENCHMARKS:
         session.run("python", f"benchmarks/{name}.py")
 

@@ -22,14 +22,14 @@ class Run(NamedTuple):
 
 def run(arguments: list[str], folder: Path | str, **variables: str) -> Run:
     began = time.perf_counter()
-    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     command, environment = [*DICEPRESS, *arguments], os.environ | variables
     with subprocess.Popen(command, cwd=folder, env=environment, **streams) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - began
     if status:
-        sys.exit(f"`dicepress {' '.join(arguments)}` failed in {folder}.")
+        sys.exit(f"`dicepress {' '.join(arguments)}` failed:\n{output.decode()[-2000:]}")
     return Run(output, seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
@@ -37,7 +37,8 @@ def ask(question: str, *options: str) -> tuple[float, float, float]:
     """The answer, seconds and peak megabytes of one process with no stored answers."""
     with tempfile.TemporaryDirectory() as folder:
         done = run(["ask", question, "--json", *options], folder, DICEPRESS_CACHE=folder)
-    return json.loads(done.output)["value"], done.seconds, done.megabytes
+    # Progress comes before the answer.
+    return json.loads(done.output[done.output.index(b"{") :])["value"], done.seconds, done.megabytes
 
 
 def timed(work: Callable[[], float]) -> tuple[float, float]:
