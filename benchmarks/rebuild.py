@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from statistics import mean
 from urllib.request import urlopen
 
 from timing import DICEPRESS, run
@@ -66,8 +67,12 @@ def main() -> None:
         row("Preview, a sentence edited", f"{preview_after_edit(book):.2f} s", "2 s")
 
         # Both sizes start with the solvers' answers stored, so that only the book's size counts.
-        sizes = [enlarged(book, top / f"times-{times}", times) for times in (1, 10)]
-        small, large = (build(each, "--set", f"book.version={each.name}") for each in sizes)
+        # A machine's speed drifts, so the small book is built on both sides of the large one.
+        one, ten = (enlarged(book, top / f"times-{times}", times) for times in (1, 10))
+        turns = enumerate([one] * 3 + [ten] + [one] * 3)
+        runs = [build(each, "--set", f"book.version=v{turn}") for turn, each in turns]
+        large = runs.pop(3)
+        small = [mean(measure) for measure in zip(*runs, strict=True)]
         row("All outputs, answers stored", "{:.0f} s, {:.0f} MB".format(*small))
         growth = f"{large[0] / small[0]:.1f}× the time, {large[1] / small[1]:.1f}× the memory"
         row("The same, ten times the chapters", growth, "10×")
