@@ -15,6 +15,7 @@ from dicepress.publish.pdf import faults, pango, tagging, wide
 from dicepress.publish.pdf.floats import floating_figures
 from dicepress.publish.pdf.geometry import Geometry
 from dicepress.publish.pdf.inks import inks
+from dicepress.publish.pdf.line_breaks import full_lines
 from dicepress.publish.pdf.long_books import in_step_with_length
 from dicepress.publish.pdf.markup import prepare
 from dicepress.publish.pdf.shelf import BASE, Shelf
@@ -66,7 +67,7 @@ class Press:
         style = self._render("page.css", page=page, fonts=self._fonts)
         page_css = self.shelf.add("page.css", style)
         html = self._render(template, page=page, page_css=page_css, **values)
-        with self._listening() as complaints, floating_figures():
+        with self._listening() as complaints, floating_figures(), full_lines():
             source = HTML(string=html, base_url=BASE, url_fetcher=self.shelf.fetcher())
             document = source.render(
                 font_config=self._font_config, pdf_forms=True, presentational_hints=True
