@@ -239,3 +239,30 @@ def test_a_designers_own_names_are_not_homebrewery_blocks():
     text = "{{note}} {{note | upper}} {{monster.name}} {{index }} {{quote if wide else 2}}"
     names = {"note": "a", "monster": {"name": "b"}, "index": 1, "quote": Markup("q"), "wide": 1}
     assert answered(text, **names) == "a A b 1 q"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Spend <time> to roll on <table>.",
+        "You win if roll<a target or roll>19.",
+        "Pick <option>, <label> or <link>, if a <b and c> d.",
+    ],
+)
+def test_a_placeholder_named_like_an_element_is_kept(text):
+    later = "\n\n| a |\n|---|\n| <b>b</b> [c](https://example.org) |\n"
+    assert words(f"# T\n\n{text}{later}") == f"{text} a b c"
+
+
+def test_an_editors_backslashes_in_a_string_are_undone():
+    assert answered('{{ "d6\\!" | length }} {{ “2d6\\+1” | length }}') == "3 5"
+
+
+@pytest.mark.parametrize(
+    ("anchor", "id"),
+    [("flanking-(optional)", "flanking-optional"), ("hit-&-run", "hit-run"), ("why?", "why")],
+)
+def test_an_anchor_from_google_docs_may_hold_punctuation(anchor, id):
+    html = body(f"# T\n\n[Go](#{anchor})\n\n## Rule {{#{anchor}}}\n\nKept {{damage#}}.")
+    assert f'href="#{id}">Go</a>' in html
+    assert f'<h2 id="{id}">Rule</h2><p>Kept {{damage#}}.</p>' in html

@@ -21,7 +21,7 @@ _CALLOUTS = {
 _MARK = re.compile(rf"{ALONE}(<[^<>]*>(?:</d(?:iv|l)>)?)[ \t]*")
 _ITEM = re.compile(r"(?:[-+*]|\d{1,9}[.)]) ")
 _CALLOUT = re.compile(r"\\?\[!([\w-]+)(?:\|[^\]\n]*)?\\?\][+-]?[ \t]*(.*)\n?")
-_ANCHOR = re.compile(r"(?<!\\)\{:? ?#([\w:.-]+)(?:[ \t][^{}]*)?\}$")
+_ANCHOR = re.compile(r"(?<!\\)\{:? ?#([^\s{}#]+)(?:[ \t][^{}]*)?\}$")
 _BLOCK_ID = re.compile(r"(?:^|\s)\^([A-Za-z0-9-]{4,})$")
 _INDENTED_TAG = re.compile(r"</?(?:div|table|t[rdh]|thead|tbody|p|ul|ol|li|label|input|svg)\b")
 _DATA = re.compile(r"(?<=[(<\"'])data:[\w/+.;=-]{0,80},[^\s)>\"']+")

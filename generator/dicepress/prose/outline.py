@@ -80,6 +80,8 @@ def set_anchors(root: Element, warn: Callable[[str], None]) -> None:
     names = Names()
     for element in root.iter():
         wanted = re.sub(r"\s+", "-", tree.printable(element.get("id", "")).strip())
+        if element.tag in tree.HEADINGS and re.search(r"[^\w:.-]", wanted):
+            wanted = slug(wanted)  # Google Docs keeps a heading's punctuation in its anchor.
         if not wanted:
             element.attrib.pop("id", None)
         else:

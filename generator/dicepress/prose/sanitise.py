@@ -46,6 +46,13 @@ _KNOWN = {name.lower() for name in _HTML | _SVG} | _REMOVED | _WRAPPERS
 # Left open, each of these would swallow the rest of the chapter.
 _GREEDY = _REMOVED_WHOLE | _names("title textarea select svg math")
 _SELF_ENDING = tree.VOID | _names("p li dd dt td th tr option meta link source")
+_OFTEN_LEFT_OPEN = _names("br hr wbr img input p li dd dt div")
+_EMPHASIS = _names("b big center em i small strong sub sup u")
+_PART_OF = (
+    dict.fromkeys(_names("caption col colgroup tbody td tfoot th thead tr"), "table")
+    | dict.fromkeys(_names("optgroup option"), "select")
+    | dict.fromkeys(_names("rp rt"), "ruby")
+)
 _PAINTS = _names("fill stroke clip-path mask marker-start marker-mid marker-end")
 
 _TAG = re.compile(r"<(/?)([A-Za-z][^\s/<>]*)([^<>]*>)?")
@@ -70,15 +77,37 @@ def sanitise(html: str, warn: Callable[[str], None]) -> Element:
     return root
 
 
+def _left_open(html: str) -> set[int]:
+    """Where the tags start that nothing closes."""
+    starts: dict[str, list[int]] = {}
+    for tag in _TAG.finditer(html):
+        waiting = starts.setdefault(tag[2].lower(), [])
+        if not tag[1]:
+            waiting.append(tag.start())
+        elif waiting:
+            waiting.pop()
+    return {start for waiting in starts.values() for start in waiting}
+
+
+def _is_text(name: str, rest: str, depths: Counter[str]) -> bool:
+    """Whether a tag that is never closed is a writer's placeholder, such as `<time>`."""
+    if name in _GREEDY:
+        return True
+    if "=" in rest or rest.endswith("/>") or name in _OFTEN_LEFT_OPEN:
+        return False
+    if rest == ">" and name in _EMPHASIS:
+        return False
+    return not (name in _PART_OF and depths[_PART_OF[name]])
+
+
 def _screen(html: str, warn: Callable[[str], None]) -> str:
     """Report what will be removed, and keep as text what only looks like a tag: `<your name>`."""
-    last_closed = {tag[2].lower(): tag.start() for tag in _TAG.finditer(html) if tag[1]}
+    left_open = _left_open(html)
     depths: Counter[str] = Counter()
 
     def screen(tag: re.Match[str]) -> str:
         name, rest = tag[2].lower(), tag[3] or ""
-        unclosed = name in _GREEDY and not tag[1] and last_closed.get(name, -1) < tag.start()
-        if name not in _KNOWN or unclosed:
+        if name not in _KNOWN or (tag.start() in left_open and _is_text(name, rest, depths)):
             return "&lt;" + tag[0][1:]
         if name in _REMOVED and not tag[1]:
             advice = " Put styles in the book's own stylesheet." * (name == "style")

@@ -27,7 +27,7 @@ _NEXT = re.compile(
     re.MULTILINE,
 )
 _END_RAW = re.compile(r"\{%[-+]?\s*+endraw\s*+[-+]?%\}")
-_ANCHOR = re.compile(r"\{#[\w:.-]++(?:[ \t][^{}#\n]*)?\}")
+_ANCHOR = re.compile(r"\{#[^\s{}#]++(?:[ \t][^{}#\n]*)?\}")
 # A code span may wrap, but not into another paragraph, item, row or heading.
 _BACKTICKS = re.compile(r"`+|\n[ \t>]*+(?:\n|[-+*] |\d{1,9}[.)] |[#|]|```|~~~|\{%)")
 _LONGEST_SPAN = 2_000

@@ -1,6 +1,7 @@
 """The inside of `{{ }}` and `{% %}`, as word processors and Markdown editors leave it."""
 
 import re
+import string
 from functools import cache
 
 from jinja2 import Environment, TemplateSyntaxError
@@ -16,6 +17,7 @@ _PLAIN = str.maketrans(
 )
 # Editors that export Markdown put a backslash before punctuation, as in hit\_points and \|.
 _SYNTAX = re.compile(rf"\\(?=[^\w\s]|_)|[{_DOUBLE}{_SINGLE}()\[\]{{}}]|%\}}")
+_ESCAPED_BY_EDITORS = frozenset(string.punctuation) - set("\\'\"")
 _QUOTE = re.compile(rf"\\.|[{_DOUBLE}{_SINGLE}]", re.DOTALL)
 _AFTER_STRING = re.compile(
     r"\s*(?:[,)\]}\[|:~=<>+*%\\-]|!=|\.\w|\Z)"
@@ -83,7 +85,7 @@ def _quoted(content: str, quote: str) -> str:
     def mend(found: re.Match[str]) -> str:
         if found[0] == quote:
             return "\\" + quote
-        return found[0][1] if found[0][1:] in ("|", "_") else found[0]
+        return found[0][1] if found[0][1:] in _ESCAPED_BY_EDITORS else found[0]
 
     return quote + re.sub(rf"\\.|{quote}", mend, content, flags=re.DOTALL) + quote
 
