@@ -145,3 +145,51 @@ Ash needs {{ rules.fight.target }}. {{ swing() }}
     moved = run("diff", "--book", book, "--set", "fight.target=8", "--json").json
     assert [(each["before"], each["after"]) for each in moved["figures"]] == [(3, 2), (7, 8)]
     assert [each["after"] for each in moved["examples"]] == ["Ash needs 8. Margin 2."]
+
+
+def roster_book(folder, chapter, cast):
+    settings = '[rosters]\ncast = "cast.csv"'
+    return write_book(folder, chapter, RULES, settings, {"cast.csv": cast})
+
+
+@needs_git
+@pytest.mark.parametrize(
+    "chapter",
+    [
+        "# Cast\n\n{% for who in cast %}\n- {{ who }} has {{ who.hp }} health.\n{% endfor %}\n",
+        "# Cast\n{% macro line(who) %}- {{ who }} has {{ who.hp }} health.{% endmacro %}\n"
+        "{% for at in range(cast | length) %}\n{{ line(cast[at]) }}\n{% endfor %}\n",
+    ],
+)
+def test_a_roster_may_grow_or_be_sorted_without_false_errata(tmp_path, chapter):
+    book = roster_book(tmp_path, chapter, "Name,HP\nInes,12\nAsh,7\nBo,3\n")
+    commit_all(book)
+    roster_book(tmp_path, chapter, "Name,HP\nZed,20\nAsh,7\nBo,4\nInes,12\n")
+    rows = [
+        row for row in run("diff", "--book", book, "--markdown").out.split("\n") if "has" in row
+    ]
+    assert [row.split(" | ", 1)[1].replace("\\", "") for row in rows] == [
+        "- Bo has ___ health. | 3 | 4 |",
+        "- Zed has ___ health. | (none) | 20 |",
+    ]
+
+
+@needs_git
+def test_a_new_sentence_is_not_taken_for_the_one_that_it_replaced(tmp_path):
+    def chapter(*lines):
+        return "# Fights\n\n" + "\n\nStill {{ 1 }}.\n\n".join(lines)
+
+    old = chapter("Armour stops {{ rules.fight.heal }}.", "You will need {{ 3 }} to win.")
+    book = write_book(tmp_path, old, RULES)
+    commit_all(book)
+    new = chapter(
+        "You hit {{ dice('d6').beats(3) }} of the time.", "You will need {{ 2 + 2 }} to win."
+    )
+    write_book(tmp_path, new, RULES)
+    figures = run("diff", "--book", book, "--json").json["figures"]
+    assert [(each["before"], each["after"]) for each in figures] == [(3, 4), (2, None), (None, 0.5)]
+
+
+def test_a_constant_never_moves(tmp_path):
+    book = write_book(tmp_path, "# Fights\n\nRoll {{ 3 }} dice, {{ 0.5 | percent }} red.", RULES)
+    assert run("diff", "--book", book, "--set", "fight.heal=5", "--json").json["figures"] == []

@@ -5,11 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from itertools import zip_longest
 from typing import Any, Literal, TypeVar
 
 from dicepress.balance.context import in_context
+from dicepress.balance.pairing import Printed, same_figures
 from dicepress.book.book import Book
 from dicepress.book.chapters import write_manuscript
 from dicepress.book.checks import all_checks
@@ -176,33 +175,25 @@ def _answer_moves(
 ) -> Iterator[Move]:
     was, now = (part.answers if part else () for part in (old, new))
     page = (new or old).page  # type: ignore[union-attr]
-    asked = [[answer.question for answer in side] for side in (was, now)]
-    matcher = SequenceMatcher(None, asked[0], asked[1], autojunk=False)
-    for _, i, j, k, m in matcher.get_opcodes():
-        # Unequal runs of different questions are not the same figures.
-        places: Iterable[tuple[int | None, int | None]] = (
-            zip(range(i, j), range(k, m), strict=True)
-            if j - i == m - k
-            else [*zip_longest(range(i, j), ()), *zip_longest((), range(k, m))]
-        )
-        for was_at, now_at in places:
-            first = None if was_at is None else was[was_at]
-            second = None if now_at is None else now[now_at]
-            cells = [Cell(each.text, each.value) if each else None for each in (first, second)]
-            answer = second or first
-            if answer and moved(*cells) and ((first and second) or answer.value is not None):
-                version, answers, at = (after, now, now_at) if second else (before, was, was_at)
-                words = in_context(answers, at or 0, version.sources[answer.file][answer.line - 1])
-                yield Move(
-                    "figure",
-                    page.title,
-                    answer.file,
-                    words,
-                    cells[0],
-                    cells[1],
-                    answer.line,
-                    answer.question,
-                )
+    sides = Printed(was, before.sources), Printed(now, after.sources)
+    for was_at, now_at in same_figures(*sides):
+        first = None if was_at is None else was[was_at]
+        second = None if now_at is None else now[now_at]
+        cells = [Cell(each.text, each.value) if each else None for each in (first, second)]
+        answer = second or first
+        if answer and moved(*cells) and ((first and second) or answer.value is not None):
+            side, at = (sides[1], now_at or 0) if second else (sides[0], was_at or 0)
+            words = in_context(side.answers, at, side.source_line(at))
+            yield Move(
+                "figure",
+                page.title,
+                answer.file,
+                words,
+                cells[0],
+                cells[1],
+                answer.line,
+                answer.question,
+            )
 
 
 def _example_changes(old: Chapter | None, new: Chapter | None) -> Iterator[ExampleChange]:

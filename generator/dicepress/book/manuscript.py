@@ -21,6 +21,8 @@ class Answer:
     value: Number | None
     words: str = ""
     """The text round a figure that was given to a call such as `term`, with \\0 in its place."""
+    subject: tuple[str, ...] = ()
+    """The names of the rows or entries that loops had reached when it was printed."""
 
 
 @dataclass(frozen=True)

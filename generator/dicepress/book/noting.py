@@ -6,10 +6,23 @@ from jinja2 import nodes
 from jinja2.visitor import NodeTransformer
 
 from dicepress.book.figure_tools import NAMES as FIGURE_TOOLS
+from dicepress.book.rosters import Row
+from dicepress.book.sandbox import filtered
 
 # These print the text that they are given, which would otherwise never pass through `{{ }}`.
 _PRINTERS = frozenset({"term", "box", "panel", "field", "ticks", "fill_in_table", "flow_chart"})
 _CAPTIONS = frozenset({"title", "note"})
+
+
+def _row(value: object) -> str:
+    return str(value) if isinstance(value, Row) else ""
+
+
+# A loop's text names its entry. A macro's may be a rule value, which must be free to change.
+SUBJECT_FILTERS = {
+    "_row": _row,
+    "_entry": lambda value: str(value) if isinstance(value, str) else _row(value),
+}
 
 
 class Noter(NodeTransformer):
@@ -18,6 +31,23 @@ class Noter(NodeTransformer):
     def __init__(self, next_question: Callable[[], str], file: str) -> None:
         self._next_question = next_question
         self._file = file
+        self._subjects: list[tuple[str, str]] = []
+
+    def visit_For(self, node: nodes.For) -> nodes.Node:
+        target = node.target
+        first = target if isinstance(target, nodes.Name) else target.find(nodes.Name)
+        return self._about(node, "_entry", [first] if first else [])
+
+    def visit_Macro(self, node: nodes.Macro) -> nodes.Node:
+        return self._about(node, "_row", node.args)
+
+    def _about(self, node: nodes.Node, naming: str, names: list[nodes.Name]) -> nodes.Node:
+        """Visit a loop or macro, whose figures are about whatever these names then hold."""
+        outer = self._subjects
+        self._subjects = [*outer, *((each.name, naming) for each in names)]
+        self.generic_visit(node)
+        self._subjects = outer
+        return node
 
     def visit_Output(self, node: nodes.Output) -> nodes.Output:
         self.generic_visit(node)
@@ -60,7 +90,10 @@ class Noter(NodeTransformer):
         return node
 
     def _through(self, filter: str, node: nodes.Expr, *facts: str) -> nodes.Expr:
-        arguments = [nodes.Const(each) for each in (*facts, self._file, node.lineno)]
+        arguments: list[nodes.Expr] = [
+            nodes.Const(each) for each in (*facts, self._file, node.lineno)
+        ]
+        arguments += [filtered(nodes.Name(name, "load"), naming) for name, naming in self._subjects]
         return nodes.Filter(node, filter, arguments, [], None, None, lineno=node.lineno)
 
 

@@ -32,6 +32,15 @@ class Row:
             )
         return self._cells[index]
 
+    def __getattr__(self, heading: str) -> Cell:
+        """For a mechanic that is handed a row."""
+        if heading.startswith("_"):
+            raise AttributeError(heading)
+        try:
+            return self[heading]
+        except DicepressError as error:
+            raise AttributeError(f"{error.problem} {error.fix}") from None
+
     def __contains__(self, heading: object) -> bool:
         return isinstance(heading, str) and self._headings.index(heading) is not None
 

@@ -6,7 +6,7 @@ from functools import partial, wraps
 from types import CodeType
 from typing import Any
 
-from jinja2 import BaseLoader, Environment, TemplateNotFound, nodes
+from jinja2 import BaseLoader, Environment, TemplateNotFound, nodes, pass_context
 from markupsafe import Markup
 
 from dicepress.book.axes import plain
@@ -17,7 +17,7 @@ from dicepress.book.figure_tools import FigureTools
 from dicepress.book.folder import BookFolder
 from dicepress.book.manuscript import Answer, Chapter, Check
 from dicepress.book.mistakes import explained
-from dicepress.book.noting import Noter
+from dicepress.book.noting import SUBJECT_FILTERS, Noter
 from dicepress.book.questions import Questions, printable
 from dicepress.core.display import is_number, show
 from dicepress.core.errors import located, where
@@ -125,18 +125,24 @@ class _ChapterEnvironment(QuestionEnvironment):
         )
         self._folder = folder
         self.answers: list[Answer] = []
-        self.filters.update(_printed=self._printed, _given=self._given)
+        self.filters.update(SUBJECT_FILTERS, _printed=self._printed, _given=self._given)
 
     def join_path(self, template: str, parent: str) -> str:
         return self._folder.find(template, parent) or template
 
-    def _printed(self, value: Any, question: str, file: str, line: int) -> Markup:
+    # Asking for the context stops Jinja from noting a constant once, as it compiles.
+    @pass_context
+    def _printed(
+        self, _: object, value: Any, question: str, file: str, line: int, *about: str
+    ) -> Markup:
         if isinstance(value, Markup):
             return value
         value = printable(value)
         text = show(value)
         if not file.startswith("<"):
-            self.answers.append(Answer(question, file, line, str(text), number_in(value)))
+            self.answers.append(
+                Answer(question, file, line, str(text), number_in(value), "", about)
+            )
             if value is None:
                 warn(
                     f"{{{{ {question} }}}} has no answer, so it leaves a gap. "
@@ -144,11 +150,14 @@ class _ChapterEnvironment(QuestionEnvironment):
                 )
         return literal(text)
 
-    def _given(self, value: Any, question: str, words: str, file: str, line: int) -> Any:
+    @pass_context
+    def _given(
+        self, _: object, value: Any, question: str, words: str, file: str, line: int, *about: str
+    ) -> Any:
         is_text = isinstance(value, str) and not isinstance(value, Markup)
         if (is_text or is_number(value)) and not file.startswith("<"):
             text = str(show(value))
-            self.answers.append(Answer(question, file, line, text, number_in(value), words))
+            self.answers.append(Answer(question, file, line, text, number_in(value), words, about))
         return value
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
