@@ -108,3 +108,26 @@ def test_check_guards_and_build_warns(book, tmp_path):
     warned = run(*build)
     assert warned.code == 0
     assert "'Most swings hit' is missed: 41.7%, and should be 50% to 60%" in warned.err
+
+
+def test_a_range_that_whole_steps_cannot_span_is_refused(book):
+    refusal = run("sweep", "rules.fight.target", "fight.target=0.1..0.5", *book)
+    assert refusal.code == 2
+    assert "Give it a step" in refusal.err
+
+
+def test_a_range_may_be_in_percent(book):
+    table = run("sweep", "1 - rules.fight.target", "fight.target=0%..15% by 7.5%", "--csv", *book)
+    assert [float(row.split(",")[1]) for row in table.out.split("\n")[1:4]] == [1, 0.925, 0.85]
+
+
+@pytest.mark.parametrize(("target", "is_hit"), [("63%", True), ("62%", False)])
+def test_tuning_rounds_a_half_as_print_does(book, target, is_hit):
+    question = "dice('d8').beats(rules.fight.target)"
+    said = run("tune", question, "fight.target", "--target", target, *book).out
+    assert "fight.target=3" in said
+    assert ("No value tried" not in said) == is_hit
+
+
+def test_comparing_a_roll_points_to_its_chances(book):
+    assert ".beats(3)" in run("ask", "dice('d6') > 3", *book).err

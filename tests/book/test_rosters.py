@@ -98,6 +98,16 @@ def test_one_column():
     ]
 
 
+def test_a_title_as_wide_as_the_table_is_no_header():
+    assert roster(f"Monster list,draft three,by Ann\n{CLEAN}").columns == roster(CLEAN).columns
+
+
+@pytest.mark.parametrize("sign", ["+", ">"])
+def test_two_gaps_in_columns_of_numbers_are_not_joined_as_text(sign):
+    with pytest.raises(DicepressError, match="row 3, column Attack"):
+        ask(f"cast.elf.attack {sign} cast.elf.guard", "Name,Attack,Guard\nOrc,5,2\nElf,n/a,-\n")
+
+
 def test_a_row_called_total_with_figures_of_its_own_is_an_entry():
     assert len(roster("Cover,Bonus\nHalf,2\nTotal,5\n")) == 2
 
@@ -273,6 +283,8 @@ def test_a_heading_with_punctuation_has_a_plain_name():
         ("cast[0].hit_points * 2", "row 2, column Hit Points: 'many' is not a number"),
         ("cast[0].hit_points | int", "row 2, column Hit Points"),
         ("cast[1].hit_points > 3", "row 3, column Hit Points: This cell is empty"),
+        ("cast | sort(attribute='hit_points')", "column Hit Points"),
+        ("cast | map(attribute='hit_points') | max", "column Hit Points"),
         ("cast | sum('hit_points')", "row 2, column Hit Points"),
     ],
 )

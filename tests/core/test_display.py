@@ -44,6 +44,8 @@ def test_chances_stay_chances_where_the_result_is_one():
     third, half = chance(Fraction(1, 3)), chance(0.5)
     results = [1 - third, third + half, half - third, third * half, sum([third, third]), third * 3]
     assert list(map(show, results)) == ["67%", "83%", "17%", "17%", "67%", "1"]
+    results = [1 - (1 - chance(Fraction(9, 10))) ** 3, half**2, (third + half) / 2, half / third]
+    assert list(map(show, results)) == [">99%", "25%", "42%", "1.5"]
 
 
 @pytest.mark.parametrize(("text", "value"), [("+3", 3), ("0.25", 0.25), ("62.5%", Fraction(5, 8))])

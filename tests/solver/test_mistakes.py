@@ -33,6 +33,7 @@ def walk_with(**methods):
         ("chances", [(0, float("nan"))], "A chance is nan, which is not a finite number."),
         ("chances", [([0], 1)], "[0] cannot be a position, because it can be changed."),
         ("chances", [0, 4], "An outcome is 0."),
+        ("chances", {(0, 0): HALF, (4, 0): HALF}, "It returned a dict."),
         ("chances", None, "It returned None."),
         ("moves", None, "It returned None."),
         ("moves", "step", "It returned 'step'."),

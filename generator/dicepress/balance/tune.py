@@ -98,9 +98,16 @@ def tune(book: Book, question: str, typed_target: str, axes: Sequence[Axis]) -> 
     ranked = sorted(
         tried.points, key=lambda p: (abs(value_at(p) - target) // _SAME, _upheaval(book, tried, p))
     )
-    hits = [point for point in ranked if abs(value_at(point) - target) < tolerance]
-    below = _tied([p for p in ranked if value_at(p) <= target - tolerance])
-    above = _tied([p for p in ranked if value_at(p) >= target + tolerance])
+
+    def is_hit(value: Fraction) -> bool:
+        """Halves round away from zero, as they do in print."""
+        gap = abs(value - target)
+        return gap < tolerance or (gap == tolerance and abs(value) < abs(target))
+
+    hits = [point for point in ranked if is_hit(value_at(point))]
+    misses = [point for point in ranked if not is_hit(value_at(point))]
+    below = _tied([point for point in misses if value_at(point) < target])
+    above = _tied([point for point in misses if value_at(point) > target])
     return Tuning(tried, target, hits, below, above)
 
 

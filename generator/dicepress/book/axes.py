@@ -10,11 +10,11 @@ from typing import Any
 from markupsafe import Markup
 
 from dicepress.book.limits import TABLE_CELLS
-from dicepress.core.chance import Number
-from dicepress.core.display import is_number, show
+from dicepress.core.chance import Number, chance
+from dicepress.core.display import is_number, show, typed_number
 from dicepress.core.errors import DicepressError
 
-_NUMBER = r"([-+]?\d{1,18}(?:\.\d{1,9})?)"
+_NUMBER = r"([-+]?\d{1,18}(?:\.\d{1,9})?%?)"
 _RANGE = re.compile(rf"\s*{_NUMBER}\s*(?:\.\.|…)\s*{_NUMBER}(?:\s*by\s*{_NUMBER})?\s*")
 _FEWER = "Use fewer values, or a step: 10..500 by 10."
 
@@ -46,12 +46,21 @@ def plain(text: object) -> str:
     return text.striptags() if isinstance(text, Markup) else str(show(text))
 
 
-def read_range(text: str) -> list[int | float] | None:
+def read_range(text: str) -> list[Number] | None:
     """The values of '2..7' or '0..1 by 0.1', both ends included; None for any other text."""
     match = _RANGE.fullmatch(text.replace("−", "-"))
     if not match:
         return None
-    first, last, step = Fraction(match[1]), Fraction(match[2]), Fraction(match[3] or 1)
+    first, last, step = (Fraction((each or "1").rstrip("%")) for each in match.groups())
+    if len({each.endswith("%") for each in match.groups() if each}) > 1:
+        raise DicepressError(
+            f"The range '{text}' is only partly in percent.", fix="Write 5%..20% by 5%."
+        )
+    if not match[3] and last > first and (last - first) % step:
+        raise DicepressError(
+            f"The range '{text}' does not reach its end in steps of 1.",
+            fix="Give it a step: 0.1..0.5 by 0.1.",
+        )
     if last < first or step <= 0:
         raise DicepressError(
             f"The range '{text}' is empty.", fix="Put the lower end first, and any step above 0."
@@ -59,7 +68,13 @@ def read_range(text: str) -> list[int | float] | None:
     count = (last - first) // step + 1
     TABLE_CELLS.check(count, f"The range '{text}'", _FEWER)
     kind = int if first.denominator == step.denominator == 1 else float
-    return [kind(first + step * index) for index in range(count)]
+    values: list[Number] = [kind(first + step * index) for index in range(count)]
+    if "%" in text:
+        return [
+            typed_number(f"{value:.9f}".rstrip("0").rstrip(".") + "%") or chance(0)
+            for value in values
+        ]
+    return values
 
 
 def read_axis(spec: object, argument: str) -> Axis:

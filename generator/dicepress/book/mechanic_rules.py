@@ -3,13 +3,14 @@
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from types import SimpleNamespace
-from typing import Annotated, Any, NoReturn, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from pydantic import BeforeValidator, ValidationError, model_validator
 
 from dicepress.book.mechanic_answers import running
 from dicepress.core.display import show
 from dicepress.core.errors import DicepressError, suggest
+from dicepress.core.text import key_name
 from dicepress.dice.formula import dice
 from dicepress.games.settings import RuleSettings
 
@@ -28,13 +29,17 @@ Dice: TypeAlias = Annotated[str, BeforeValidator(_notation)]
 class Table(SimpleNamespace):
     """A table of rules.toml as typed, for a mechanic that has no Settings."""
 
-    def __getattr__(self, key: str) -> NoReturn:
+    def __getattr__(self, key: str) -> Any:
+        if key_name(key) in vars(self) and not key.startswith("_"):
+            return vars(self)[key_name(key)]
         hint = suggest(key, vars(self)) or "Add it to rules.toml."
         raise AttributeError(f"This mechanic's table has no rule '{key}'. {hint}")
 
 
 def as_attributes(settings: object) -> object:
-    return Table(**deepcopy(dict(settings))) if isinstance(settings, Mapping) else settings
+    if not isinstance(settings, Mapping):
+        return settings
+    return Table(**{key_name(key): deepcopy(value) for key, value in settings.items()})
 
 
 def guarded(settings: type[RuleSettings], file: str) -> type[RuleSettings]:
@@ -60,7 +65,8 @@ def phrases(name: str, settings: Any) -> dict[str, str]:
     """Each rule as the note under a table gives it, by topic."""
     values = settings if isinstance(settings, Mapping) else dict(settings)
     return {
-        f"{name}.{key}": f"{key.replace('_', ' ')} {_typed(value)}" for key, value in values.items()
+        f"{name}.{key}": f"{str(key).replace('_', ' ')} {_typed(value)}"
+        for key, value in values.items()
     }
 
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from dicepress.core.errors import DicepressError
 from dicepress.core.fingerprint import code_fingerprint, fingerprint
+from dicepress.core.text import key_name
 from dicepress.games.settings import RuleSettings
 from dicepress.solver.blame import MECHANIC_PREFIX
 
@@ -65,13 +66,14 @@ def _name_of(file: str) -> str:
     path = PurePosixPath(file.replace("\\", "/"))
     if path.suffix.lower() != ".py":
         raise DicepressError("A mechanic is a Python file.", fix="Name it NAME.py.", file=file)
-    if not path.stem.isidentifier() or path.stem.startswith("_") or keyword.iskeyword(path.stem):
+    name = key_name(path.stem)
+    if not path.stem.isidentifier() or name.startswith("_") or keyword.iskeyword(name):
         raise DicepressError(
             f"A mechanic is asked by its file's name, and '{path.stem}' cannot be a name.",
             fix="Rename the file with letters, digits and underscores, such as push_luck.py.",
             file=file,
         )
-    return path.stem
+    return name
 
 
 def _load(file: str, source: str, module_name: str) -> Mechanic:

@@ -66,6 +66,12 @@ def _in_words(failure: Exception, names: Mapping[str, Any]) -> DicepressError:
             "This is nested too deeply, or includes or calls itself without end.",
             fix="Use fewer brackets, blocks or includes inside one another.",
         )
+    if re.search(r"not supported between instances of .*Distribution", said):
+        return DicepressError(
+            "A roll has many results, so it is not more or less than anything.",
+            fix="Ask for a chance, as in dice('d6').beats(3), or for the higher of two rolls, "
+            "as in dice('max(d6, d8)').",
+        )
     if isinstance(failure, ZeroDivisionError):
         return DicepressError("This divides by zero.", fix="Guard it with an if.")
     return DicepressError(f"This cannot be worked out: {said}", fix=_SEE_DOCS)

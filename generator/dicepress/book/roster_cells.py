@@ -35,12 +35,17 @@ class Text(str):
     """A cell that is not a number. Used as one, it says where it came from."""
 
     origin = ""
+    among_numbers = False
 
     @classmethod
-    def at(cls, text: str, origin: str) -> Self:
+    def at(cls, text: str, origin: str, *, among_numbers: bool) -> Self:
         cell = cls(text)
-        cell.origin = origin
+        cell.origin, cell.among_numbers = origin, among_numbers
         return cell
+
+    def lower(self) -> Self:
+        """Jinja's `sort`, `min` and `max` compare these."""
+        return self.at(str(self).lower(), self.origin, among_numbers=self.among_numbers)
 
     def __fingerprint__(self) -> str:
         return str(self)
@@ -57,7 +62,8 @@ class Text(str):
         )
 
     def _text(self, other: object) -> str:
-        return other if isinstance(other, str) else self._refuse()
+        both_gaps = self.among_numbers and isinstance(other, Text) and other.among_numbers
+        return other if isinstance(other, str) and not both_gaps else self._refuse()
 
     def __add__(self, other: object) -> Any:
         return str(self) + self._text(other)
@@ -150,6 +156,8 @@ class Column:
         self.marks = decimal_marks(texts) or in_file
         self.usual = usual
         self.has_lists = any(re.fullmatch(r"\d\d?(?:,\d\d?){2,}", text) for text in texts)
+        numbers = sum(bool(_NUMBER.fullmatch(text)) for text in texts)
+        self.has_numbers = not self.has_lists and numbers * 2 >= len(texts)
         self.has_pairs = any(re.fullmatch(r"\d+ ?[/–-] ?\d+", text) for text in texts)
 
     def read(self, text: str, origin: str) -> Cell:
@@ -170,7 +178,7 @@ class Column:
             text = Figure(f"{Decimal(text.replace(',', '.')):f}")
         found = _NUMBER.fullmatch(text.translate(_FULL_WIDTH))
         if not found or (self.has_lists and "," in text) or not (readings := _readings(found[2])):
-            return Text.at(text, origin)
+            return Text.at(text, origin, among_numbers=self.has_numbers)
         if len(set(readings.values())) > 1:
             marks = {"."} if isinstance(text, Figure) else self.marks or self.usual & set(text)
             if len(marks) != 1:

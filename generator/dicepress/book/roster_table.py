@@ -68,6 +68,10 @@ def _is_value(cell: str) -> bool:
     return bool(re.fullmatch(r"[-+−]?[\d.,/%]*\d%?|\d+[dD]\d+.*", cell))
 
 
+def _is_named(row: list[str]) -> bool:
+    return key_name(row[0]) == key_name(_FIRST_HEADING)
+
+
 def _header_row(rows: dict[int, list[str]]) -> int:
     """The first row that is not a title: a title is narrower than the table beneath it."""
     numbers = list(rows)[:_MOST_TITLE_ROWS]
@@ -79,7 +83,10 @@ def _header_row(rows: dict[int, list[str]]) -> int:
         is_titled = numbers[0] + 1 not in rows and len(numbers) > 2 and numbers[1] + 1 in rows
         return numbers[is_titled]
     top = wide[0]
-    for number in wide[1:]:
+    # A title may be as wide as the table, but no entry is called Name.
+    if len(wide) > 2 and _is_named(rows[wide[1]]) and not _is_named(rows[top]):
+        top = top if any(map(_is_value, rows[wide[1]])) else wide[1]
+    for number in wide[wide.index(top) + 1 :]:
         above, row = rows[top], rows[number]
         if _filled(row) <= _filled(above) and not above[0].endswith(":"):
             continue

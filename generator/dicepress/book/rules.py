@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +14,7 @@ from pydantic import BaseModel
 from dicepress.book.mechanics import Mechanic
 from dicepress.book.toml_file import KeyPath, TomlFile
 from dicepress.book.validation import Complain, unique_keys, validated
-from dicepress.core.display import is_number, show, typed_number
+from dicepress.core.display import WrittenFraction, is_number, show, typed_number
 from dicepress.core.errors import DicepressError, raise_all, suggest
 from dicepress.core.text import key_name
 
@@ -30,6 +32,14 @@ class RuleTable(Mapping[str, Any]):
 
     def __getitem__(self, key: str) -> Any:
         return self._values[self._typed[key_name(str(key))]]
+
+    def __getattr__(self, key: str) -> Any:
+        """For a mechanic that is handed a table."""
+        if key.startswith("_"):
+            raise AttributeError(key)
+        if key not in self:
+            raise AttributeError(f"'{self._name}' has no '{key}'. {suggest(key, self._typed)}")
+        return self[key]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)
@@ -53,13 +63,20 @@ class Rules:
     def changed(self, changes: Mapping[str, Any], source: str = "") -> "Rules":
         """These rules with some values replaced, by dotted name: {'stakes.ante': 5}."""
         errors = []
-        fitted = {}
+        fitted: dict[str, Any] = {}
         for typed, value in changes.items():
             name = ".".join(map(key_name, typed.split(".")))
             try:
-                fitted[name] = self._fitted(name, value)
+                value = self._fitted(name, value)
+                table, key, *inner = name.split(".")
+                if inner and isinstance(self.settings.get(table), BaseModel):
+                    # The rest of a default table is in no file, and must not be lost.
+                    name = f"{table}.{key}"
+                    whole = fitted.get(name) or _plain(self.tables[table][key])
+                    value = with_value(whole, inner, value)
+                fitted[name] = value
             except DicepressError as error:
-                error.locate(place=f"{source} {typed}" if source else "")
+                error.locate(place=f"{source} {typed}".strip())
                 errors.append(error)
         raise_all(errors)
         return read_rules(self.file, self.mechanics, {**self.changes, **fitted}, source)
@@ -166,8 +183,7 @@ def read_rules(
             complain((name,), "These settings are not rules.", "Move them to book.toml.")
         elif name in models and isinstance(table, dict):
             settings[name] = validated(models[name], table, (name,), complain)
-            values = settings[name].model_dump() if settings[name] else {}
-            tables[name] = _held(values, (name,))
+            tables[name] = _held(settings[name] or {}, table, (name,))
         elif isinstance(table, dict) or (isinstance(table, list) and name not in models):
             _refuse_misspelt_table(name, table, models, complain)
             tables[typed.get(name, name)] = settings[name] = _own(table, (name,), complain)
@@ -192,12 +208,39 @@ def _refuse_misspelt_table(
             )
 
 
-def _held(value: Any, path: KeyPath) -> Any:
-    if isinstance(value, dict):
-        return RuleTable(path, {str(key): _held(value[key], (*path, str(key))) for key in value})
+def _held(value: Any, typed: Any, path: KeyPath) -> Any:
+    """A checked value as chapters see it. `typed` is what the designer wrote, if anything."""
+    if isinstance(value, dict | BaseModel):
+        given = {key_name(k): v for k, v in typed.items()} if isinstance(typed, dict) else {}
+        values = {str(key): item for key, item in dict(value).items()}
+        held = {k: _held(v, given.get(key_name(k)), (*path, k)) for k, v in values.items()}
+        return RuleTable(path, held)
     if isinstance(value, list | tuple):
-        return tuple(_held(item, (*path, i)) for i, item in enumerate(value))
-    return value
+        alike = isinstance(typed, list | tuple) and len(typed) == len(value)
+        return tuple(_held(v, typed[i] if alike else None, (*path, i)) for i, v in enumerate(value))
+    return _as_typed(value, typed) if is_number(value) or isinstance(value, Decimal) else value
+
+
+def _as_typed(value: Any, typed: Any) -> Any:
+    number = typed_number(typed) if isinstance(typed, str) else typed
+    if isinstance(value, int):
+        return (
+            number if is_number(number) and isinstance(number, int) and number == value else value
+        )
+    if isinstance(number, int | Fraction | float) and float(number) == float(value):
+        text = getattr(number, "typed", "")
+        if isinstance(value, float) or not isinstance(number, float):
+            return number
+        return WrittenFraction.of(value, text)
+    if isinstance(value, Fraction):
+        return WrittenFraction.of(value)
+    return typed_number(str(value).removesuffix(".0")) or float(value)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, RuleTable):
+        return {key: _plain(item) for key, item in value.items()}
+    return tuple(map(_plain, value)) if isinstance(value, tuple) else value
 
 
 def _own_text(text: str) -> Any:

@@ -1,7 +1,10 @@
 """Typed values checked against a settings model, with every mistake put in plain words."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
+from fractions import Fraction
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -21,6 +24,8 @@ _WANTED = {
     "int": "a whole number",
     "float": "a number",
     "finite": "a number",
+    "fraction": 'a number, or a fraction such as "1/3"',
+    "decimal": "a number",
     "string": "text in quotes",
     "bool": "true or false",
     "tuple": "a list in [ ]",
@@ -103,13 +108,20 @@ def _choices(annotation: Any) -> Iterator[Any]:
 def _eased(value: Any, annotation: Any, path: KeyPath, complain: Complain) -> Any:
     """The value in the form that the setting wants, wherever that is beyond doubt."""
     kinds = list(_choices(annotation))
-    numeric = int in kinds or float in kinds
+    exact = next((kind for kind in (Fraction, Decimal) if kind in kinds), None)
+    numeric = int in kinds or float in kinds or exact
     if isinstance(value, bool) and numeric and bool not in kinds:
         return str(value).lower()  # Pydantic would take true for 1.
     if isinstance(value, str) and numeric and (number := typed_number(value)) is not None:
-        if value.strip().endswith("%") and float not in kinds:
+        if value.strip().endswith("%") and float not in kinds and not exact:
             return value
         value = number
+    if is_number(value) and exact and not (isinstance(value, int) and int in kinds):
+        # By way of its digits: the float 0.3 is a little under three tenths.
+        fraction = Fraction(str(value)) if math.isfinite(value) else None
+        if fraction is None:
+            return str(value)
+        return fraction if exact is Fraction else Decimal(fraction.numerator) / fraction.denominator
     if is_number(value) and numeric:
         return int(value) if isinstance(value, int) else float(value)
     for kind in kinds:
@@ -123,15 +135,23 @@ def _eased(value: Any, annotation: Any, path: KeyPath, complain: Complain) -> An
                 items = enumerate(_items(value, path))
                 return tuple(_eased(item, arguments[0], (*path, i), complain) for i, item in items)
         elif origin is dict and arguments and isinstance(value, dict):
-            return {
-                name: _eased(value[key], arguments[1], (*path, name), complain)
-                for name, key in unique_keys(value, path, complain).items()
-            }
+            return _entries(value, arguments, path, complain)
         elif isinstance(kind, type) and issubclass(kind, BaseModel) and isinstance(value, dict):
             return _fields(kind, value, path, complain)
     if kinds == [str] and (is_number(value) or hasattr(value, "isoformat")):
         return str(getattr(value, "typed", value))
     return value
+
+
+def _entries(
+    table: dict[str, Any], kinds: tuple[Any, ...], path: KeyPath, complain: Complain
+) -> dict[Any, Any]:
+    """In book.toml a table's keys name settings. Within a rule they are the designer's words."""
+    entries = {}
+    for name, key in unique_keys(table, path, complain).items():
+        spelling = _eased(key, kinds[0], path, complain) if len(path) > 1 else name
+        entries[spelling] = _eased(table[key], kinds[1], (*path, name), complain)
+    return entries
 
 
 def _items(value: Any, path: KeyPath) -> list[Any]:

@@ -7,7 +7,7 @@ Number: TypeAlias = int | Fraction | float
 
 
 class Chance:
-    """A probability. Sums, differences and products of chances, and `1 - chance`, are too."""
+    """A probability. So are sums, differences, products and powers of chances, and `1 - chance`."""
 
     __slots__ = ()
 
@@ -32,6 +32,13 @@ class Chance:
 
     def __mul__(self, other: Any) -> Any:
         return self._result("__mul__", other, stays=isinstance(other, Chance))
+
+    def __pow__(self, other: Any, _: None = None) -> Any:
+        return self._result("__pow__", other, stays=isinstance(other, int) and other >= 0)
+
+    def __truediv__(self, other: Any) -> Any:
+        """An average of chances is a chance. One chance over another is a ratio."""
+        return self._result("__truediv__", other, stays=isinstance(other, int) and other > 0)
 
     def __abs__(self) -> Any:
         return chance(super().__abs__())  # type: ignore[misc]

@@ -50,6 +50,22 @@ class TypedChance(_Typed, ExactChance):
         return typed_number, (self.typed,)
 
 
+class WrittenFraction(_Typed, Fraction):
+    """An exact rule value such as 1/3, which rounding would misquote."""
+
+    @classmethod
+    def of(cls, value: Fraction | Decimal, typed: str = "") -> Self:
+        written = cls(value)
+        written.typed = typed or fraction_text(written)
+        return written
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.of, (Fraction(self), self.typed)
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
+
+
 def typed_number(text: str) -> Number | None:
     """The number in '3', '+3', '0.25' or '65%', or None for any other text."""
     match = re.fullmatch(r"([-+−]?(?:0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?)(\s?%)?", text.strip())

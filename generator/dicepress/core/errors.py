@@ -22,7 +22,8 @@ class DicepressError(Exception):
         """Add where it happened. An error that already names its file keeps it."""
         if self.file and file and file != self.file:
             # The trail matters when a chapter's question fails inside another file.
-            self.place = ", ".join(filter(None, [self.place, f"reached from {where(file, line)}"]))
+            if (step := f"reached from {where(file, line)}") not in self.place:
+                self.place = ", ".join(filter(None, [self.place, step]))
         else:
             self.file = self.file or file
             self.line = self.line or line

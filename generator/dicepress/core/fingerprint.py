@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import cache
@@ -36,7 +37,7 @@ def _pieces(value: object) -> Iterator[bytes]:
     elif isinstance(value, int | Fraction):
         # Hexadecimal, because Python refuses to write very long numbers in decimal.
         yield f"{value.numerator:x}/{value.denominator:x}".encode()
-    elif value is None or isinstance(value, float | range | Enum):
+    elif value is None or isinstance(value, float | Decimal | range | Enum):
         yield repr(value).encode()
     elif isinstance(value, set | frozenset):
         yield "".join(sorted(map(fingerprint, value))).encode()

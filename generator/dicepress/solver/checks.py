@@ -1,6 +1,6 @@
 """A game's methods, called with care: every wrong answer is a mistake with its line."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from itertools import islice
 from typing import Any, TypeAlias
@@ -123,6 +123,8 @@ class CheckedGame:
             given = method(*arguments)
             if isinstance(given, str) or not isinstance(given, Iterable):
                 raise mistake(method, f"It returned {brief(given)}.", fix, at(position))
+            if isinstance(given, Mapping) and fix == _PAIRS:
+                raise mistake(method, "It returned a dict.", f"Add .items(). {fix}", at(position))
             listed = list(islice(given, limits.BRANCHES.value + 1))
         if len(listed) > limits.BRANCHES.value:
             raise self.too_many_branches(position, method)
