@@ -131,3 +131,8 @@ def test_tuning_rounds_a_half_as_print_does(book, target, is_hit):
 
 def test_comparing_a_roll_points_to_its_chances(book):
     assert ".beats(3)" in run("ask", "dice('d6') > 3", *book).err
+
+
+def test_a_near_miss_does_not_read_as_its_bound(tmp_path):
+    book = write_book(tmp_path, "# One\n{{ claim('Clear', 1.1496, at_least=1.15) }}")
+    assert "1.1496" in run("check", "--book", book).out

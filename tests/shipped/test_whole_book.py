@@ -72,3 +72,28 @@ def test_the_book_follows_another_rule(change, usual, changed):
     assert changed not in before
     assert changed in after
     assert usual not in after
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        (["stakes.health=0"], "The Tallyman is beaten and is out."),
+        (["stakes.resources=0"], "Resource points. You gain them only by giving in."),
+        (["ideas.rolls=unlimited"], "On the last roll, develop it."),
+        (["ideas.dice=2d4"], "these dice cannot beat its targets"),
+        (['ideas.statistics=["Form", "Use", "Wit", "Nerve"]'], "develops Nerve"),
+        (['ideas.statistics=["Form", "Use", "Wit", "Nerve"]', "ideas.rolls=2"], "two holes"),
+    ],
+)
+def test_the_book_stays_true_at_the_edges_of_its_rules(changes, said):
+    assert said in words(*changes)
+
+
+def test_the_quick_reference_drops_advice_that_loses_much():
+    def sheet(*changes):
+        return manuscript_of(CONTENT, *changes).quick_reference.page.html
+
+    assert "If in doubt" in sheet()
+    assert "If in doubt" not in sheet(
+        "stakes.extra_dice=free", "stakes.resources=4", "stakes.ante=0"
+    )

@@ -6,10 +6,12 @@ from dicepress.book.book import Book
 from dicepress.book.manuscript import Check, Manuscript
 from dicepress.book.questions import Questions
 from dicepress.book.toml_file import read_toml
-from dicepress.core.chance import Chance, Number
+from dicepress.core.chance import Chance, Number, chance
 from dicepress.core.display import as_fraction, close_up, show, typed_number
 from dicepress.core.errors import DicepressError, located, where
 from dicepress.figures.layout import number_in
+
+_MOST_DIGITS = 12
 
 
 def judge(name: str, place: str, answer: Any, at_least: Any = None, at_most: Any = None) -> Check:
@@ -40,7 +42,19 @@ def judge(name: str, place: str, answer: Any, at_least: Any = None, at_most: Any
         if ends[0]
         else f"at most {ends[1]}"
     )
-    return Check(name, place, str(close_up(value)), value, wanted, met)
+    text = str(close_up(value)) if met else _told_apart(value, [low, high])
+    return Check(name, place, text, value, wanted, met)
+
+
+def _told_apart(value: Number, bounds: list[Number | None]) -> str:
+    """A near miss needs enough digits not to read as the bound itself."""
+    usual = str(close_up(value))
+    least = len(usual.rstrip("%").partition(".")[2])
+    kind = chance if isinstance(value, Chance) else as_fraction
+    for digits in range(least, _MOST_DIGITS):
+        if all(end is None or show(kind(end), digits) != show(value, digits) for end in bounds):
+            return usual if digits == least else str(show(value, digits))
+    return usual
 
 
 def _bound(given: Any) -> Number | None:

@@ -145,13 +145,15 @@ class Questions:
         eased = effect(rules, EASE, 0, 0, beaten_by)
         return Margin(first.gain, first.spill, later.gain, later.spill, eased.spill)
 
-    def rule_of_thumb(self, goal: object = None, *, quality: object = None) -> list[str]:
+    def rule_of_thumb(
+        self, goal: object = None, *, quality: object = None, rolls: object = None
+    ) -> list[str]:
         """What `play='thumb'` does, in words."""
         settings = self._settings
         return thumb.sentences(
             settings.dice,
             arguments.goal_from(goal, quality),
-            limited=settings.rolls != "unlimited",
+            limited=arguments.rolls_from(settings, rolls) is not None,
             research=settings.resources > 0,
         )
 
