@@ -77,7 +77,7 @@ def test_the_book_follows_another_rule(change, usual, changed):
 @pytest.mark.parametrize(
     ("changes", "said"),
     [
-        (["stakes.health=0"], "The Tallyman is beaten and is out."),
+        (["stakes.health=0"], "The Tallyman loses the exchange and is out."),
         (["stakes.resources=0"], "Resource points. You gain them only by giving in."),
         (["ideas.rolls=unlimited"], "On the last roll, develop it."),
         (["ideas.dice=2d4"], "these dice cannot beat its targets"),
