@@ -59,20 +59,28 @@ def tallies(game, position, move, after):
     return counts
 
 
-def distribution(game, solution, name):
+def distributions(game, solution):
+    """A function from a tally's name to its distribution under the solved play."""
+
     @cache
-    def onward(position):
+    def steps(position):
+        move = solution.move(position)
+        return [
+            (after, float(chance), tallies(game.rules, position, move, after))
+            for after, chance in game.chances(position, move)
+        ]
+
+    @cache
+    def onward(position, name):
         if isinstance(position, Over):
             return {0: 1.0}
-        move = solution.move(position)
         found = defaultdict(float)
-        for after, chance in game.chances(position, move):
-            amount = tallies(game.rules, position, move, after)[name]
-            for count, share in onward(after).items():
-                found[count + amount] += float(chance) * share
+        for after, chance, counts in steps(position):
+            for count, share in onward(after, name).items():
+                found[count + counts[name]] += chance * share
         return found
 
-    return dict(onward(game.start()))
+    return lambda name: dict(onward(game.start(), name))
 
 
 @settings(max_examples=80)
@@ -99,15 +107,15 @@ def test_values_and_advice(game, sides):
 @given(GAMES, SIDES)
 def test_distributions(game, sides):
     twin = StakesGame(game, Turn(*sides, game.ante))
-    solution = solve(twin)
+    distribution = distributions(twin, solve(twin))
     for name, found in answers.course(game, *sides, game.ante, 0)._asdict().items():
         if isinstance(found, float):
-            assert found == pytest.approx(distribution(twin, solution, name).get(1, 0), abs=1e-12)
+            assert found == pytest.approx(distribution(name).get(1, 0), abs=1e-12)
         elif isinstance(found, tuple):
             for seat in (0, 1):
-                assert found[seat] == pytest.approx(distribution(twin, solution, (name, seat)))
+                assert found[seat] == pytest.approx(distribution((name, seat)))
         else:
-            assert found == pytest.approx(distribution(twin, solution, name)), name
+            assert found == pytest.approx(distribution(name)), name
 
 
 @given(GAMES, SIDES, st.sampled_from(["simple", "thumb"]))
