@@ -162,7 +162,7 @@ class LimitedSolution:
 
     def _back_up(self, rolls: int) -> Layer:
         boards = self._within[self.rolls - rolls]
-        progress.report(f"Ideas: solving {boards:,} positions with {rolls} rolls left")
+        progress.report(f"Ideas: solving {boards:,} positions (rolls left: {rolls})")
         # The deepest boards leave no roll to have researched with.
         boosted = self._within[self.rolls - rolls - 1] if self.start.resources else 0
         layer = _empty_layer(rolls, boards, boosted, self.start.resources)

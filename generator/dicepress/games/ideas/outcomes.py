@@ -111,7 +111,7 @@ def _follow_rolls(tally: _Tally, most: int) -> None:
     chain = tally.chain
     keys, chances = chain.start, np.ones(1)
     for rolls in range(most, 0, -1):
-        progress.report(f"Ideas: following play with {rolls} rolls left")
+        progress.report(f"Ideas: following play (rolls left: {rolls})")
         tally.rolls_used.append(0.0)
         reached = []
         for part in _parts(len(keys)):
