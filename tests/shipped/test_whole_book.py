@@ -79,6 +79,7 @@ def test_the_book_follows_another_rule(change, usual, changed):
     [
         (["stakes.health=0"], "The Tallyman loses the exchange and is out."),
         (["stakes.resources=0"], "Resource points. You gain them only by giving in."),
+        (["stakes.setback_die=d10"], "allow each character at most two setbacks."),
         (["ideas.rolls=unlimited"], "On the last roll, develop it."),
         (["ideas.dice=2d4"], "these dice cannot beat its targets"),
         (['ideas.statistics=["Form", "Use", "Wit", "Nerve"]'], "develops Nerve"),
