@@ -4,9 +4,10 @@ import sys
 
 from timing import ask, timed
 
-from dicepress.games.ideas import answers, best
+from dicepress.games.ideas import answers
 from dicepress.games.ideas.game import IdeasGame
 from dicepress.games.ideas.rules import Goal, Rules, opening
+from dicepress.games.ideas.solver import best_play
 from dicepress.solver import solve
 
 RUNS = 3
@@ -41,7 +42,7 @@ def compare(name: str, dice: str, rolls: int | None, resources: int) -> str:
     start = opening(rules, rolls, resources)
 
     def fast() -> float:
-        best.forget()
+        best_play.forget()
         return max(value for _, value in answers.weighed(rules, Goal(), start).moves)
 
     fast()  # Loading the kernels is not solving.

@@ -29,16 +29,17 @@ ASKED = [
 def compare() -> str:
     """Both solvers on 4d6 against 4d6 with the usual resource points and personal dice."""
     # Imported late: a child process starts out counted at its parent's peak memory.
-    from dicepress.games.stakes import answers, table
+    from dicepress.games.stakes import answers
     from dicepress.games.stakes.game import StakesGame, Turn
     from dicepress.games.stakes.rules import Hand, Rules
+    from dicepress.games.stakes.solver import best_play
     from dicepress.solver import solve
 
     rules = Rules(ante=4, ties_raise=False, free_dice=False, setback_die=6)
     hand = Hand((6,) * 4, personal=(6, 6), resources=2)
 
     def fast() -> float:
-        table.forget()
+        best_play.forget()
         return answers.value(rules, hand, hand, rules.ante)
 
     fast()  # Loading the kernels is not solving.

@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
-from dicepress.book.chapters import write_manuscript
 from dicepress.cli.options import chosen_book
 from dicepress.core.resources import SHIPPED_BOOK
+from dicepress.manuscript.chapters import write_manuscript
 from dicepress.publish.website import stage
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import pytest
 
 from dicepress.book.book import open_book
-from dicepress.book.chapters import write_manuscript
 from dicepress.cli import main
+from dicepress.manuscript.chapters import write_manuscript
 
 
 def write_files(folder, files):

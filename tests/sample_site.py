@@ -3,11 +3,11 @@
 import json
 from html import escape
 
-from dicepress.book.manuscript import Chapter, Manuscript
 from dicepress.book.settings import BookSettings
-from dicepress.figures.look import Look
+from dicepress.figures.style.look import Look
+from dicepress.manuscript.manuscript import Chapter, Manuscript
 from dicepress.prose.page import Heading, Page
-from dicepress.publish.made import Download
+from dicepress.publish.output import Download
 from sample_figures import AWKWARD, CHARTS, LONG, at_least, grid
 
 DOWNLOADS = (

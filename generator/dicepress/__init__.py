@@ -13,9 +13,9 @@ from dicepress.core.errors import DicepressError
 from dicepress.dice import Distribution, dice
 
 if TYPE_CHECKING:
-    from dicepress.book.mechanic_rules import Dice
     from dicepress.dice import rolls
-    from dicepress.games.settings import RuleSettings
+    from dicepress.mechanics.rule_values import Dice
+    from dicepress.mechanics.settings import RuleSettings
     from dicepress.solver import Game, solve
 
 __all__ = [
@@ -31,9 +31,9 @@ __all__ = [
 ]
 
 _LAZY = {
-    "Dice": "book.mechanic_rules",
+    "Dice": "mechanics.rule_values",
     "Game": "solver",
-    "RuleSettings": "games.settings",
+    "RuleSettings": "mechanics.settings",
     "rolls": "dice",
     "solve": "solver",
 }

@@ -12,10 +12,10 @@ import pytest
 
 from dicepress import dice
 from dicepress.book.book import open_book
-from dicepress.book.chapters import write_manuscript
 from dicepress.core.display import number, percent
 from dicepress.core.resources import SHIPPED_BOOK
 from dicepress.dice.pool import Pool
+from dicepress.manuscript.chapters import write_manuscript
 from dicepress.publish.website import website
 from sample_figures import AWKWARD, LONG
 from sample_site import DOWNLOADS, chapter, full_manuscript, manuscript

@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dice_by_hand import a_formula
-from dicepress.dice import Pool, dice, small_pools
-from dicepress.dice.counting import count
-from dicepress.dice.notation import parse
-from dicepress.dice.reading import read, read_common
+from dicepress.dice import Pool, dice
+from dicepress.dice.counting import small_pools
+from dicepress.dice.counting.count import count
+from dicepress.dice.notation.meaning import parse
+from dicepress.dice.notation.reading import read, read_common
 
 FEW, MANY = range(60), range(60, 600)
 SEEDS = [pytest.param(FEW, id="few"), pytest.param(MANY, id="many", marks=pytest.mark.slow)]

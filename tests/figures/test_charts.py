@@ -13,10 +13,10 @@ from PIL import Image
 
 from dicepress.core import cache
 from dicepress.core.fingerprint import fingerprint
-from dicepress.figures import charts
-from dicepress.figures.axes import value_scale
-from dicepress.figures.drawing import Patch, Stroke, Words
-from dicepress.figures.look import Look
+from dicepress.figures.charts import formats
+from dicepress.figures.charts.axes import value_scale
+from dicepress.figures.charts.drawing import Patch, Stroke, Words
+from dicepress.figures.style.look import Look
 from sample_figures import AWKWARD, CHARTS, NOTE, at_least, chart, grid
 
 LOOK = Look()
@@ -48,7 +48,7 @@ def height_of(drawing, label):
 @pytest.mark.parametrize("width", [236, 326, 410])
 @pytest.mark.parametrize("name", BY_NAME)
 def test_words_stay_inside_and_apart(name, width):
-    drawing = charts.lay_out(BY_NAME[name], LOOK, width, titled=True)
+    drawing = formats.lay_out(BY_NAME[name], LOOK, width, titled=True)
     boxes = [(w.text, box(drawing, w)) for w in marks(drawing, Words) if not w.turn]
     for text, (left, top, right, bottom) in boxes:
         assert -0.1 <= left <= right <= width + 0.1, text
@@ -59,7 +59,7 @@ def test_words_stay_inside_and_apart(name, width):
 
 @pytest.mark.parametrize("name", ["curves", "humps", "hundreds"])
 def test_a_lines_name_is_nearer_to_it_than_to_any_other_and_touches_none(name):
-    drawing = charts.lay_out(BY_NAME[name], LOOK, 326)
+    drawing = formats.lay_out(BY_NAME[name], LOOK, 326)
     lines = [each for each in marks(drawing, Stroke) if each.ink.startswith("series")]
     names = [each for each in marks(drawing, Words) if each.ink.startswith("series")]
     assert [each.text for each in names] == list(BY_NAME[name].data.columns)
@@ -79,7 +79,7 @@ def test_a_lines_name_is_nearer_to_it_than_to_any_other_and_touches_none(name):
 
 
 def test_points_lie_at_their_values_and_in_numeric_order():
-    drawing = charts.lay_out(chart("lines", "t", [10, 4, 7], ["2d6"], at_least), LOOK, 326)
+    drawing = formats.lay_out(chart("lines", "t", [10, 4, 7], ["2d6"], at_least), LOOK, 326)
     (line,) = (each for each in marks(drawing, Stroke) if each.ink == "series-0")
     floor, ceiling = height_of(drawing, "0%"), height_of(drawing, "100%")
     assert [(floor - y) / (floor - ceiling) for _, y in line.points] == pytest.approx(
@@ -90,7 +90,7 @@ def test_points_lie_at_their_values_and_in_numeric_order():
 
 
 def test_bars_run_from_zero_to_their_values():
-    drawing = charts.lay_out(chart("bars", "t", [-3, 7], ["a"], lambda row, _: row), LOOK, 326)
+    drawing = formats.lay_out(chart("bars", "t", [-3, 7], ["a"], lambda row, _: row), LOOK, 326)
     zero = height_of(drawing, "0")
     unit = zero - height_of(drawing, "2")
     spans = [[2 * (zero - y) / unit for _, y in bar.points[1:3]] for bar in marks(drawing, Patch)]
@@ -99,12 +99,12 @@ def test_bars_run_from_zero_to_their_values():
 
 def test_a_missing_cell_breaks_the_line():
     gap = chart("lines", "t", range(5), ["a"], lambda row, _: None if row == 2 else row)
-    strokes = marks(charts.lay_out(gap, LOOK, 326), Stroke)
+    strokes = marks(formats.lay_out(gap, LOOK, 326), Stroke)
     assert [len(each.points) for each in strokes if each.ink == "series-0"] == [2, 2]
 
 
 def test_lines_differ_without_colour():
-    strokes = marks(charts.lay_out(BY_NAME["curves"], Look(greyscale=True), 326), Stroke)
+    strokes = marks(formats.lay_out(BY_NAME["curves"], Look(greyscale=True), 326), Stroke)
     assert len({each.dashes for each in strokes if each.ink.startswith("series")}) == 4
 
 
@@ -126,9 +126,9 @@ def test_scales_have_round_numbers(values, labels):
 def test_text_shows_as_typed(kind):
     names = AWKWARD[:5]
     typed = chart(kind, "t", [1, 2], names, lambda row, name: row * len(name), title="$5 or <b>$6")
-    texts = svg_texts(charts.standalone_svg(typed, LOOK))
+    texts = svg_texts(formats.standalone_svg(typed, LOOK))
     assert {*names, "$5 or <b>$6", NOTE} <= set(texts)
-    assert NOTE not in svg_texts(charts.chart_svg(typed, LOOK))
+    assert NOTE not in svg_texts(formats.chart_svg(typed, LOOK))
 
 
 _VALUES = st.none() | st.just("text") | st.integers() | st.floats(-1e30, 1e30) | st.fractions()
@@ -142,12 +142,12 @@ _VALUES = st.none() | st.just("text") | st.integers() | st.floats(-1e30, 1e30) |
 )
 def test_any_table_can_be_drawn(kind, rows, columns, values):
     any_chart = chart(kind, "t", rows, columns, lambda r, c: values[len(f"{r}{c}") % len(values)])
-    assert fromstring(charts.chart_svg(any_chart, LOOK)).findtext("{*}title") == "T"
-    assert len(fromstring(f"<p>{charts.chart_inline(any_chart, LOOK)}</p>")) == 2
+    assert fromstring(formats.chart_svg(any_chart, LOOK)).findtext("{*}title") == "T"
+    assert len(fromstring(f"<p>{formats.chart_inline(any_chart, LOOK)}</p>")) == 2
 
 
 def test_inline_charts_name_no_colour_and_no_id():
-    inline = charts.chart_inline(BY_NAME["grouped"], LOOK)
+    inline = formats.chart_inline(BY_NAME["grouped"], LOOK)
     assert "var(--ink-series-0)" in inline
     assert '="#' not in inline
     assert " id=" not in inline
@@ -157,7 +157,7 @@ def test_pictures_repeat_whatever_matplotlib_is_set_to():
     priced = chart(
         "bars", "t", ["$5 or $6", r"$\frac$ 龍"], ["a"], lambda row, _: Fraction(len(row), 3)
     )
-    files = charts.chart_files(priced, LOOK)
+    files = formats.chart_files(priced, LOOK)
     settings = {
         "text.usetex": True,
         "axes.facecolor": "red",
@@ -165,7 +165,7 @@ def test_pictures_repeat_whatever_matplotlib_is_set_to():
         "path.sketch": (9, 9, 9),
     }
     with mpl.rc_context(settings):
-        assert charts.chart_files(priced, LOOK) == files
+        assert formats.chart_files(priced, LOOK) == files
     picture = Image.open(io.BytesIO(files["t.png"]))
     assert picture.info["Description"] == priced.alt
     assert max(picture.getcolors(10**6), key=lambda each: each[0] * (each[1] != (255,) * 3))[1] == (
@@ -195,11 +195,11 @@ print(*sorted({{"matplotlib", "fontTools"}} & {{*sys.modules}}))
 
 def test_a_stored_chart_loads_no_drawing_library(tmp_path):
     cache.use_cache(tmp_path)
-    expected = fingerprint(charts.chart_files(CHARTS[0], LOOK))
+    expected = fingerprint(formats.chart_files(CHARTS[0], LOOK))
     assert run_elsewhere(tmp_path, stored=True) == [expected]
 
 
 def test_another_process_draws_the_same_bytes_beside_a_broken_matplotlibrc(tmp_path):
     (tmp_path / "matplotlibrc").write_bytes("no.such.key: 1\nfont.size: 30".encode("utf-16"))
-    expected = fingerprint(charts.chart_files(CHARTS[0], LOOK))
+    expected = fingerprint(formats.chart_files(CHARTS[0], LOOK))
     assert run_elsewhere(tmp_path, stored=False) == [expected, "fontTools", "matplotlib"]

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from dicepress.figures import colours
-from dicepress.figures.colours import contrast, palette
-from dicepress.figures.look import Look
+from dicepress.figures.style import colours
+from dicepress.figures.style.colours import contrast, palette
+from dicepress.figures.style.look import Look
 
 
 def test_contrast_is_wcags():

@@ -1,7 +1,7 @@
 from xml.etree.ElementTree import fromstring
 
-from dicepress.figures.dice_art import die_svg
-from dicepress.figures.look import Look
+from dicepress.figures.style.dice_art import die_svg
+from dicepress.figures.style.look import Look
 
 
 def parts(*arguments, **options):

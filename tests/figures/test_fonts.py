@@ -5,9 +5,9 @@ import pytest
 from fontTools.ttLib import TTFont
 
 from dicepress.core.errors import DicepressError
-from dicepress.figures import fonts
-from dicepress.figures.charts import chart_files
-from dicepress.figures.look import Look
+from dicepress.figures.charts.formats import chart_files
+from dicepress.figures.style import fonts
+from dicepress.figures.style.look import Look
 from sample_figures import CHARTS
 
 SERIF = fonts.face(Look(), "text").data

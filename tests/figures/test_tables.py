@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from dicepress.core.chance import chance
-from dicepress.figures.tables import table_csv, table_html, table_markdown
+from dicepress.figures.tables.formats import table_csv, table_html, table_markdown
 from dicepress.figures.values import Cell, Row, Table
 from sample_figures import AWKWARD, grid
 

@@ -9,10 +9,10 @@ from markupsafe import Markup
 from PIL import Image
 
 from dicepress.core.errors import DicepressError
-from dicepress.prose.links import bind
+from dicepress.prose.links.binding import bind
 from dicepress.prose.marks import MARKS, figure_mark, literal
 from dicepress.prose.reader import read_page
-from dicepress.prose.source import prepare
+from dicepress.prose.source.prepare import prepare
 
 FILE = "chapters/01 Test.md"
 

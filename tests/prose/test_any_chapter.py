@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicepress.core.errors import DicepressError
-from dicepress.prose.links import bind
+from dicepress.prose.links.binding import bind
 from dicepress.prose.reader import read_page
-from dicepress.prose.source import prepare, straighten
+from dicepress.prose.source.prepare import prepare, straighten
 from prose.drafts import ENVIRONMENT, FILE, Folder, picture, root
 
 PIECES = [

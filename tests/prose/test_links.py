@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from dicepress.prose.links import bind
+from dicepress.prose.links.binding import bind
 from prose.drafts import read, root
 
 COMBAT = (

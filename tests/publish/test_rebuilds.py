@@ -7,8 +7,9 @@ import sys
 import pytest
 
 from books import files_in, run, write_files
-from dicepress.book import mechanics, scribe
 from dicepress.core import cache
+from dicepress.manuscript import render
+from dicepress.mechanics import loading
 
 MECHANIC = """from dicepress import RuleSettings, dice
 
@@ -82,17 +83,17 @@ def test_a_rebuild_equals_a_build_from_nothing(book, tmp_path, monkeypatch, seed
         rebuilt = build(book, tmp_path / "out")
         with monkeypatch.context() as fresh:
             fresh.setenv("DICEPRESS_CACHE", str(tmp_path / f"cache-{step}"))
-            fresh.setattr(mechanics, "_loaded", type(mechanics._loaded)())
-            fresh.setattr(scribe, "_compiled", {})
+            fresh.setattr(loading, "_loaded", type(loading._loaded)())
+            fresh.setattr(render, "_compiled", {})
             assert rebuilt == build(book, tmp_path / f"fresh-{step}"), file
 
 
 def test_only_what_changed_is_made_again(book, tmp_path, monkeypatch):
     edit(book, "chapters/2.md", 1)
     build(book, tmp_path / "out")
-    written, real = [], scribe.write_chapter
+    written, real = [], render.write_chapter
     monkeypatch.setattr(
-        scribe, "write_chapter", lambda *args: written.append(args[2]) or real(*args)
+        render, "write_chapter", lambda *args: written.append(args[2]) or real(*args)
     )
     monkeypatch.setattr("dicepress.publish.build.chart_files", None)
     with monkeypatch.context() as unchanged:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from dicepress.book.book import open_book
-from dicepress.book.scribe import write_chapter
+from dicepress.manuscript.render import write_chapter
 
 CONTENT = Path(__file__).parents[2] / "content"
 CHARACTERS, SPARKS, STAKES = "02-characters", "03-sparks", "04-stakes"

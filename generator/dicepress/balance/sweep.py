@@ -7,12 +7,8 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from dicepress.book.answer_data import answer_data, plain_data
-from dicepress.book.axes import Axis, Step, plain, read_range
 from dicepress.book.book import Book
-from dicepress.book.grid import Grid
 from dicepress.book.limits import TABLE_CELLS
-from dicepress.book.questions import Questions
 from dicepress.book.toml_file import read_value
 from dicepress.core.chance import Chance
 from dicepress.core.display import is_number, show
@@ -20,8 +16,12 @@ from dicepress.core.errors import DicepressError, TooLargeError, located
 from dicepress.core.remarks import Remarks, listening
 from dicepress.core.text import key_name
 from dicepress.core.workers import in_processes
-from dicepress.figures.layout import cells, described, require_number
+from dicepress.figures.tables.cells import cells, described, require_number
 from dicepress.figures.values import Cell, Chart, Row, Table
+from dicepress.questions.as_json import answer_data, plain_data
+from dicepress.questions.asking import Questions
+from dicepress.questions.axes import Axis, Step, plain, read_range
+from dicepress.questions.grid import Grid
 
 _RULE = re.compile(r"\s*([^\W\d][\w.\- ]*?)\s*=(?!=)(.*)", re.DOTALL)
 _MOST_TASKS = 64

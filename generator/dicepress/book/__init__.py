@@ -1,1 +1,1 @@
-"""A book folder: its settings, rules, questions and chapters."""
+"""A book's folder, its settings and its rules."""

@@ -6,6 +6,7 @@ from dicepress.dice.limits import LIMITS as DICE
 from dicepress.games.ideas.limits import LIMITS as IDEAS
 from dicepress.games.stakes.limits import LIMITS as STAKES
 from dicepress.prose.limits import LIMITS as PROSE
+from dicepress.rosters.limits import LIMITS as ROSTERS
 from dicepress.solver.limits import LIMITS as SOLVER
 
-ALL_LIMITS = (*DICE, *SOLVER, *IDEAS, *STAKES, *PROSE, *BOOK, CACHE_SIZE)
+ALL_LIMITS = (*DICE, *SOLVER, *IDEAS, *STAKES, *PROSE, *ROSTERS, *BOOK, CACHE_SIZE)

@@ -7,7 +7,6 @@ from typing import Any
 
 from dicepress.book.all_limits import ALL_LIMITS
 from dicepress.book.folder import BookFolder
-from dicepress.book.mechanics import Mechanic, built_in, load_mechanic
 from dicepress.book.rules import Rules, complaints, read_rules, with_value
 from dicepress.book.settings import BookSettings
 from dicepress.book.toml_file import TomlFile, read_toml, read_value
@@ -17,6 +16,8 @@ from dicepress.core.fingerprint import fingerprint
 from dicepress.core.limits import use_limits
 from dicepress.core.resources import SHIPPED_BOOK
 from dicepress.core.text import key_name
+from dicepress.games import built_in
+from dicepress.mechanics.loading import Mechanic, load_mechanic
 
 _SITE_CODE = ("site/mkdocs.y", "site/overrides/")
 _NAMES_IN_USE = frozenset(
@@ -26,7 +27,7 @@ _NAMES_IN_USE = frozenset(
 
 
 @dataclass(frozen=True)
-class Recipe:
+class BookSource:
     """How to open a book again, in another process."""
 
     root: Path
@@ -39,7 +40,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Book:
-    recipe: Recipe
+    source: BookSource
     folder: BookFolder
     settings: BookSettings
     rules: Rules
@@ -49,7 +50,7 @@ class Book:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker opens the book for itself: a designer's code cannot be sent to it."""
-        return Recipe.open, (self.recipe,)
+        return BookSource.open, (self.source,)
 
 
 def find_book(folder: Path | None) -> Path:
@@ -116,8 +117,8 @@ def open_book(root: Path, changes: Sequence[str] = (), *, allow_code: bool = Tru
     rosters = _rosters(folder, settings, file, mechanics)
     # The settings files count by their values, so that editing a comment remakes nothing.
     files = {look: found for look, found in folder.seen.items() if not look[1].endswith(".toml")}
-    recipe = Recipe(folder.root, tuple(changes), allow_code)
-    return Book(recipe, folder, settings, rules, rosters, fingerprint((settings, rules, files)))
+    source = BookSource(folder.root, tuple(changes), allow_code)
+    return Book(source, folder, settings, rules, rosters, fingerprint((settings, rules, files)))
 
 
 def _settings(file: TomlFile, changes: Mapping[str, Any]) -> BookSettings:
@@ -170,7 +171,7 @@ def _rosters(
 ) -> dict[str, Any]:
     rosters = {}
     for name, path in settings.rosters.items():
-        from dicepress.book.rosters import read_roster
+        from dicepress.rosters.roster import read_roster
 
         with located(file=file.name, line=file.line_of(("rosters", name))):
             _claim_name(name, mechanics)

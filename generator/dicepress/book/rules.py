@@ -11,12 +11,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from dicepress.book.mechanics import Mechanic
 from dicepress.book.toml_file import KeyPath, TomlFile
 from dicepress.book.validation import Complain, unique_keys, validated
 from dicepress.core.display import WrittenFraction, is_number, show, typed_number
 from dicepress.core.errors import DicepressError, raise_all, suggest
 from dicepress.core.text import key_name
+from dicepress.mechanics.loading import Mechanic
 
 _PLAIN_DICE = re.compile(r"\d*d\d+(?:k[hl]?\d*|!)?(?: ?[-+] ?(?:\d*d)?\d+)*", re.IGNORECASE)
 

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.core.resources import TEMPLATES
-from dicepress.figures.look import DEFAULT_ACCENT
+from dicepress.figures.style.look import DEFAULT_ACCENT
 
 FORMAT = 1
 PageSize = Literal["A5", "A4", "letter", "half-letter", "6x9"]

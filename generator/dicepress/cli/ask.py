@@ -32,9 +32,9 @@ def ask(
     jobs: JobsOption = 0,
 ) -> None:
     """Answer one question under the book's rules."""
-    from dicepress.book.answer_data import answer_data
-    from dicepress.book.mistakes import explained
-    from dicepress.book.questions import Questions
+    from dicepress.questions.as_json import answer_data
+    from dicepress.questions.asking import Questions
+    from dicepress.questions.errors import explained
 
     questions = Questions(chosen_book(book, changes, no_code, jobs))
     with showing_progress(), listening() as remarks, located(place="in the question"):

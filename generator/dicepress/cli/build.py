@@ -12,8 +12,8 @@ from dicepress.core.errors import DicepressError, suggest
 
 if TYPE_CHECKING:
     from dicepress.book.book import Book
-    from dicepress.publish.made import Made
-    from dicepress.publish.outputs import Installed
+    from dicepress.publish.output import Output
+    from dicepress.publish.output_folder import Installed
 
 _ALSO_CALLED = {"quick-reference": "quickref", "website": "site"}
 StrictOption = Annotated[
@@ -47,7 +47,7 @@ def build(
 ) -> None:
     """Make the rulebook, quick reference, handouts, site, charts and tables."""
     from dicepress.publish.build import PDF_TARGETS
-    from dicepress.publish.outputs import check_place, install
+    from dicepress.publish.output_folder import check_place, install
 
     wanted = _targets(targets)
     flags = {"editions": edition, "page_size": page_size, "sheet_size": sheet_size}
@@ -65,10 +65,10 @@ def build(
     _list(out, outputs, install(out, outputs, complete))
 
 
-def made_outputs(book: "Book", wanted: list[str], *, strict: bool) -> dict[str, "Made"]:
+def made_outputs(book: "Book", wanted: list[str], *, strict: bool) -> dict[str, "Output"]:
     """Make the outputs in memory, with progress and warnings on standard error."""
-    from dicepress.book.chapters import write_manuscript
-    from dicepress.book.checks import all_checks, miss
+    from dicepress.manuscript.chapters import write_manuscript
+    from dicepress.manuscript.checks import all_checks, miss
     from dicepress.publish.build import make
 
     no_pdfs = _pdf_problem(wanted)
@@ -107,7 +107,7 @@ def _pdf_problem(wanted: list[str]) -> list[str]:
     return [f"No PDF was made or brought up to date. {problem}"] if problem else []
 
 
-def _list(out: Path, outputs: Mapping[str, "Made"], installed: "Installed") -> None:
+def _list(out: Path, outputs: Mapping[str, "Output"], installed: "Installed") -> None:
     lines = []
     for target, made in outputs.items():
         names = list(made.files)

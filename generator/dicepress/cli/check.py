@@ -24,8 +24,8 @@ def check(
     jobs: JobsOption = 0,
 ) -> None:
     """Test the book's aims and claims. Exits with 1 if any is missed."""
-    from dicepress.book.chapters import write_manuscript
-    from dicepress.book.checks import all_checks
+    from dicepress.manuscript.chapters import write_manuscript
+    from dicepress.manuscript.checks import all_checks
 
     opened = chosen_book(book, changes, no_code, jobs)
     with showing_progress():

@@ -28,8 +28,8 @@ from dicepress.cli.printing import (
 from dicepress.core.errors import located
 
 if TYPE_CHECKING:
-    from dicepress.balance.diff import Diff
-    from dicepress.book.book import Recipe
+    from dicepress.balance.diff.compare import Diff
+    from dicepress.book.book import BookSource
 
 
 def diff(
@@ -48,24 +48,24 @@ def diff(
     jobs: JobsOption = 0,
 ) -> None:
     """Show what moved since a git ref, or what --set would move."""
-    from dicepress.balance import reports
-    from dicepress.balance.diff import compare, version_of
+    from dicepress.balance.diff import reports
+    from dicepress.balance.diff.compare import compare, version_of
 
     at_most_one(json=as_json, markdown=markdown)
     if html:
         require_ending(html, ".html", ".htm")
-    recipe = chosen_book(book, changes, no_code, jobs).recipe
-    limits = tuple(each for each in recipe.changes if each.lower().startswith("limits."))
-    edits = [each for each in recipe.changes if each not in limits]
+    source = chosen_book(book, changes, no_code, jobs).source
+    limits = tuple(each for each in source.changes if each.lower().startswith("limits."))
+    edits = [each for each in source.changes if each not in limits]
     ref = ref or (None if edits else "HEAD")
     with showing_progress():
-        with _earlier(replace(recipe, changes=limits), ref) as earlier:
+        with _earlier(replace(source, changes=limits), ref) as earlier:
             before = version_of(earlier.open(), ref or "the book as it is")
-        after = version_of(recipe.open(), ", ".join(edits) or "the book as it is")
+        after = version_of(source.open(), ", ".join(edits) or "the book as it is")
         moved = compare(before, after)
     print_warnings(after.manuscript.warnings)
     if html:
-        from dicepress.balance.html_report import html_report
+        from dicepress.balance.diff.html_report import html_report
 
         save(html, html_report(moved).encode(), ".html", ".htm")
     if as_json:
@@ -77,18 +77,18 @@ def diff(
 
 
 @contextmanager
-def _earlier(recipe: "Recipe", ref: str | None) -> Iterator["Recipe"]:
-    from dicepress.balance.history import book_at
+def _earlier(source: "BookSource", ref: str | None) -> Iterator["BookSource"]:
+    from dicepress.balance.diff.history import book_at
 
     if ref is None:
-        yield recipe
+        yield source
         return
-    with book_at(recipe.root, ref) as copy, located(place=f"as it was at {ref}"):
-        yield replace(recipe, root=copy)
+    with book_at(source.root, ref) as copy, located(place=f"as it was at {ref}"):
+        yield replace(source, root=copy)
 
 
 def _print(moved: "Diff", html: Path | None) -> None:
-    from dicepress.balance.reports import text_sections
+    from dicepress.balance.diff.reports import text_sections
 
     print(f"From {moved.before.label} to {moved.after.label}{':' if moved else ', nothing moved.'}")
     for heading, rows in text_sections(moved).items():

@@ -80,7 +80,7 @@ def odds(
     if as_json:
         text = json.dumps([_as_data(roll, up_to) for roll in named.values()]) + "\n"
     elif as_csv or as_markdown:
-        from dicepress.figures.tables import table_csv, table_markdown
+        from dicepress.figures.tables.formats import table_csv, table_markdown
 
         table = _table(named, mode, up_to, whole=as_csv)
         csv = table_csv(table, exact=True).decode("utf-8-sig") if as_csv else ""
@@ -105,7 +105,7 @@ def _rolls(formula: str, book: "Book | None") -> list[tuple[str, Distribution]]:
     if not book or not _RULE.fullmatch(formula):
         roll = dice(formula)
         return [(str(roll), roll)]
-    from dicepress.book.questions import Questions
+    from dicepress.questions.asking import Questions
 
     with located(place=formula):
         value = Questions(book).ask(formula if formula.startswith("rules.") else f"rules.{formula}")
@@ -218,12 +218,14 @@ def _as_data(roll: Distribution, up_to: int | None) -> dict[str, Any]:
 
 def _draw(file: Path, named: dict[str, Distribution], mode: str, up_to: int | None) -> None:
     require_ending(file, ".svg", ".png")
-    from dicepress.figures import charts, distributions, layout
-    from dicepress.figures.look import Look
+    from dicepress.figures import distributions
+    from dicepress.figures.charts import formats
+    from dicepress.figures.style.look import Look
+    from dicepress.figures.tables import cells
 
     chart = distributions.chart(named, mode, distributions.english, up_to)
     data = replace(chart.data, id="odds", title=" and ".join(named))
-    chart = replace(chart, data=data, alt=layout.described(data))
-    draw = charts.chart_png if file.suffix.lower() == ".png" else charts.standalone_svg
+    chart = replace(chart, data=data, alt=cells.described(data))
+    draw = formats.chart_png if file.suffix.lower() == ".png" else formats.standalone_svg
     save(file, draw(chart, Look()), ".svg", ".png")
     print(f"Wrote {file}", file=sys.stderr)

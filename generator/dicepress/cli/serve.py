@@ -15,7 +15,7 @@ from dicepress.core.errors import DicepressError
 
 if TYPE_CHECKING:
     from dicepress.book.book import Book
-    from dicepress.publish.preview import Preview
+    from dicepress.preview.server import Preview
 
 
 def serve(
@@ -30,7 +30,7 @@ def serve(
 
     from dicepress.book.book import find_book
     from dicepress.book.folder import is_source
-    from dicepress.publish.preview import Preview
+    from dicepress.preview.server import Preview
 
     root = find_book(book).resolve()
     saves = watch(
@@ -56,8 +56,8 @@ def serve(
 
 
 def _refresh(preview: "Preview", open_book: Callable[[], "Book"]) -> None:
-    from dicepress.book.chapters import write_manuscript
-    from dicepress.book.checks import all_checks, miss
+    from dicepress.manuscript.chapters import write_manuscript
+    from dicepress.manuscript.checks import all_checks, miss
     from dicepress.publish.website import website
 
     began = time.monotonic()

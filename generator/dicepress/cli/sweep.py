@@ -52,7 +52,7 @@ def sweep(
 ) -> None:
     """Ask questions over the values of one or two rules."""
     from dicepress.balance import sweep as sweeps
-    from dicepress.figures.tables import markdown_text, table_csv, table_markdown
+    from dicepress.figures.tables.formats import markdown_text, table_csv, table_markdown
 
     at_most_one(csv=as_csv, json=as_json, markdown=markdown)
     if chart:
@@ -92,8 +92,8 @@ def _print(table: "Table") -> None:
 
 
 def _draw(swept: "Sweep", book: "Book", file: Path) -> None:
-    from dicepress.book.chapters import look_of
-    from dicepress.figures.charts import chart_png, standalone_svg
+    from dicepress.figures.charts.formats import chart_png, standalone_svg
+    from dicepress.manuscript.chapters import look_of
 
     draw = chart_png if file.suffix.lower() == ".png" else standalone_svg
     save(file, draw(swept.chart(), look_of(book)), ".svg", ".png")

@@ -18,7 +18,7 @@ from dicepress.core.display import close_up
 
 if TYPE_CHECKING:
     from dicepress.balance.tune import Tuning
-    from dicepress.book.axes import Axis
+    from dicepress.questions.axes import Axis
 
 _MOST_SHOWN = 5
 

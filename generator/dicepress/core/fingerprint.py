@@ -11,7 +11,20 @@ from pathlib import Path
 
 from dicepress.core.resources import PACKAGE, SITE, TEMPLATES
 
-_LAYERS = ("core", "dice", "solver", "games", "figures", "prose", "book", "publish", "balance")
+_LAYERS = (
+    "core",
+    "dice",
+    "solver",
+    "mechanics",
+    "games",
+    "figures",
+    "rosters",
+    "prose",
+    "book",
+    "questions",
+    "manuscript",
+    "publish",
+)
 
 
 def fingerprint(value: object) -> str:

@@ -1,7 +1,6 @@
 """Exact distributions, pools and dice notation. Knows nothing of games or books."""
 
-from dicepress.dice.distribution import Distribution
-from dicepress.dice.formula import dice
+from dicepress.dice.distribution import Distribution, dice
 from dicepress.dice.pool import Pool
 from dicepress.dice.whole_rolls import rolls
 

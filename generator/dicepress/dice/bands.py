@@ -4,22 +4,29 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from dicepress.core import display
 from dicepress.core.chance import ExactChance, FloatChance
 from dicepress.core.errors import DicepressError, located, raise_all, suggest
-from dicepress.dice.answers import Event
+from dicepress.dice.counting.answers import Event
+from dicepress.dice.notation.text import plain
 from dicepress.dice.rows import label
-from dicepress.dice.source import plain
-
-if TYPE_CHECKING:
-    from dicepress.dice.distribution import Distribution
 
 _N = r"([-+]?[0-9]{1,18})"
 _BOTH = re.compile(rf"{_N} *(?:-|—|\.\.\.?|…|to) *{_N}")
 _UPWARD = re.compile(rf"{_N} *(?:\+|\.\.|or (?:more|higher|above|over))|(?:>=|≥) *{_N}")
 _DOWNWARD = re.compile(rf"{_N} *(?:-|or (?:less|fewer|lower|below|under))|(?:<=|≤|\.\.) *{_N}")
+
+
+class Rolled(Protocol):
+    """What ranges ask of a distribution."""
+
+    @property
+    def lowest(self) -> Any: ...
+    @property
+    def highest(self) -> Any: ...
+    def _chance(self, event: Event) -> ExactChance | FloatChance: ...
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ class Range:
             return label(self.low)
         return (" to " if self.low < 0 else "–").join(map(label, (self.low, self.high)))
 
-    def chance(self, roll: "Distribution") -> ExactChance | FloatChance:
+    def chance(self, roll: Rolled) -> ExactChance | FloatChance:
         return roll._chance(Event(*self._span))
 
     @property
@@ -49,7 +56,7 @@ class Range:
         )
 
 
-def read_range(written: object, roll: "Distribution | None" = None) -> Range:
+def read_range(written: object, roll: Rolled | None = None) -> Range:
     """Read 7, '2-4', '7..9', '10+', '6-' or '..6'. As on percentile dice, '00' may mean 100."""
     if isinstance(written, float) and written.is_integer():
         written = int(written)
@@ -83,7 +90,7 @@ def read_range(written: object, roll: "Distribution | None" = None) -> Range:
 
 
 def check_cover(
-    roll: "Distribution", ranges: Sequence[tuple[str, Range]], *, allow_impossible: bool = False
+    roll: Rolled, ranges: Sequence[tuple[str, Range]], *, allow_impossible: bool = False
 ) -> None:
     """Every outcome must be in exactly one of the named ranges. Reports all mistakes at once."""
     if not ranges:
@@ -111,7 +118,7 @@ def _named(name: str, outcomes: Range) -> str:
     return f"'{name[:60]}' ({outcomes})"
 
 
-def _gap(roll: "Distribution", after: Any, before: Any) -> list[DicepressError]:
+def _gap(roll: Rolled, after: Any, before: Any) -> list[DicepressError]:
     if after >= before or not roll._chance(Event(after, before, strict=True)):
         return []
     low = roll.lowest if after == -math.inf else after + 1
@@ -154,7 +161,7 @@ class Bands(Mapping[str, ExactChance | FloatChance]):
         return f"Bands({self._chances})"
 
 
-def banded(roll: "Distribution", listed: object, named: Mapping[str, Any]) -> Bands:
+def banded(roll: Rolled, listed: object, named: Mapping[str, Any]) -> Bands:
     if not isinstance(listed, Mapping | None):
         raise DicepressError("Bands need names.", fix="Write them like miss='..6', hit='7..'.")
     ranges = []

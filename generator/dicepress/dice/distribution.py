@@ -6,29 +6,34 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from dicepress.core import display
 from dicepress.core.chance import ExactChance, FloatChance, Number, chance
 from dicepress.core.errors import DicepressError
 from dicepress.core.remarks import warn
-from dicepress.dice import given
-from dicepress.dice.answers import Answers, Event
+from dicepress.dice import arguments
+from dicepress.dice.arguments import a_number, exact_chance
 from dicepress.dice.bands import Bands, banded
-from dicepress.dice.given import a_number, exact_chance
-from dicepress.dice.limits import FORMULA
-from dicepress.dice.nodes import Call, Chain, Node
-from dicepress.dice.reading import read
-from dicepress.dice.rows import Row, label, rows
-from dicepress.dice.tally import Tally, constant
-from dicepress.dice.words import in_words
+from dicepress.dice.counting import small_pools
+from dicepress.dice.counting.answers import Answers, Event
+from dicepress.dice.counting.nodes import Call, Chain, Node
+from dicepress.dice.counting.tally import Tally, constant
+from dicepress.dice.limits import FORMULA, LARGEST, LIMITS
+from dicepress.dice.notation.in_words import in_words
+from dicepress.dice.notation.pools import read_pool
+from dicepress.dice.notation.reading import BEST_OF_POOL, read
+from dicepress.dice.notation.text import printed
+from dicepress.dice.rows import OutcomeRow, label, rows
 
 AnyChance: TypeAlias = ExactChance | FloatChance
 
 _NEVER, _ALWAYS = ExactChance(0), ExactChance(1)
 # Float chances that should reach a percentile exactly may fall this far short of it.
 _FLOAT_NOISE = Fraction(1, 10**12)
+_SHORT = 60
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,7 @@ class Distribution:
     @classmethod
     def from_chances(cls, chances: Mapping[Any, Number]) -> "Distribution":
         """From each outcome's chance. Outcomes are numbers or names."""
-        tally, floats = given.from_chances(chances)
+        tally, floats = arguments.from_chances(chances)
         return cls(tally, floats=floats)
 
     def exactly(self, outcome: Number | str) -> AnyChance:
@@ -128,7 +133,7 @@ class Distribution:
 
     def percentile(self, percent: Number | str) -> Any:
         """The lowest outcome that at least this percentage of rolls do not pass."""
-        share = given.a_share(percent)
+        share = arguments.a_share(percent)
         if share in (0, 1):
             return self.highest if share else self.lowest
         return self._numbers.quantile(share * (1 - _FLOAT_NOISE) if self._floats else share)
@@ -165,15 +170,16 @@ class Distribution:
         lowest: Number | None = None,
         highest: Number | None = None,
         tail: Number | None = None,
-    ) -> list[Row]:
+    ) -> list[OutcomeRow]:
         """(label, outcome, chance) rows for printing, whose chances add up to 1.
 
         The end rows take in whatever lies past `lowest` and `highest`. Where those are not given,
         they take in a tail of chance `tail`: by default 0.1% if the table is long or endless.
         """
         if self._has_names:
-            return [Row(label(outcome), outcome, share) for outcome, share in self.items()]
-        return rows(self, lowest, highest, tail)
+            return [OutcomeRow(label(outcome), outcome, share) for outcome, share in self.items()]
+        listed = rows(self._numbers, lowest, highest, tail)
+        return [OutcomeRow(text, outcome, self._marked(share)) for text, outcome, share in listed]
 
     def against(self, other: "Distribution | str | int") -> Contest:
         """An opposed roll: the chances to win, tie and lose."""
@@ -286,7 +292,7 @@ class Distribution:
         return [(outcome, self._marked(share)) for outcome, share in self._numbers.listing(event)]
 
     def _named_chance(self, outcome: object) -> AnyChance:
-        weight = dict(iter(self._tally)).get(given.an_outcome(outcome), 0)
+        weight = dict(iter(self._tally)).get(arguments.an_outcome(outcome), 0)
         if not weight and isinstance(outcome, str):
             names = [each for each in self._tally.outcomes if isinstance(each, str)]
             # Not an error: in a table, one pool may be unable to roll what the others can.
@@ -313,13 +319,50 @@ class Distribution:
         return Distribution._of(Call(function, (self._node,)), name, self._floats)
 
 
+@runtime_checkable
+class HasTotal(Protocol):
+    """A pool, where a roll is wanted."""
+
+    def total(self) -> Distribution: ...
+
+
+def dice(notation: "str | int | Distribution | HasTotal") -> Distribution:
+    """The distribution of a formula such as '4d6kh3', a pool or a whole number."""
+    if isinstance(notation, str):
+        if len(notation) < _SHORT and (match := BEST_OF_POOL.fullmatch(notation)):
+            sizes, keep = read_pool(match[1]), int(match[2])
+            if small_pools.is_small(sizes, keep):
+                return Distribution(small_pools.best(sizes, keep), str(notation))
+        return _counted(str(notation), tuple(limit.value for limit in LIMITS))
+    if isinstance(notation, Distribution):
+        return notation
+    if isinstance(notation, HasTotal):
+        return notation.total()
+    if display.is_number(notation) and notation % 1 == 0:
+        LARGEST.check(abs(notation), "This number", "Use a smaller one.")
+        return dice(str(int(notation)))
+    raise DicepressError(
+        f"{repr(notation)[:_SHORT]} is not a dice formula.",
+        fix="Give notation in quotes, such as '2d6+1', or a whole number.",
+    )
+
+
+@lru_cache(maxsize=32)
+def _counted(notation: str, limits: tuple[int, ...]) -> Distribution:
+    """A table asks for one formula many times. The limits are part of what decides the result."""
+    node = read(notation)
+    try:
+        return Distribution._of(node, printed(notation))
+    except DicepressError as error:
+        error.locate(place=f"dice '{printed(notation)[:_SHORT]}'")
+        raise
+
+
 def _bracketed(name: str, *, sums: bool) -> str:
     return name if re.fullmatch(r"[\w%!+−×]+" if sums else r"[\w%!]+", name) else f"({name})"
 
 
 def _operand(other: Any) -> Distribution:
-    from dicepress.dice.formula import dice
-
     if isinstance(other, float | Fraction) and math.isfinite(other) and other != int(other):
         return Distribution(constant(Fraction(str(other))))
     return dice(int(other) if isinstance(other, Fraction) else other)

@@ -8,15 +8,16 @@ from itertools import combinations_with_replacement, groupby, product
 from typing import Any
 
 from dicepress.core.errors import DicepressError
-from dicepress.dice import given, terms
+from dicepress.dice import arguments
+from dicepress.dice.counting import terms
+from dicepress.dice.counting.nodes import Chain, Dice, Modifiers, Node, PooledDice
+from dicepress.dice.counting.scoring import clamped
+from dicepress.dice.counting.tally import Tally
+from dicepress.dice.counting.work import metered, spend
 from dicepress.dice.distribution import Distribution
 from dicepress.dice.limits import DICE, ROLLS
-from dicepress.dice.nodes import Chain, Dice, Modifiers, Node, PooledDice
+from dicepress.dice.notation.reading import read
 from dicepress.dice.pool import Pool
-from dicepress.dice.reading import read
-from dicepress.dice.scoring import clamped
-from dicepress.dice.tally import Tally
-from dicepress.dice.work import metered, spend
 
 _SMALLER = "Use fewer dice, or dice with fewer different faces, such as d{0,0,0,1,1,2}."
 
@@ -53,11 +54,11 @@ class Roll(tuple[Any, ...]):
         return max((len(list(run)) for _, run in runs), default=0)
 
     def count_at_least(self, face: int) -> int:
-        least = given.a_number(face, "a face")
+        least = arguments.a_number(face, "a face")
         return sum(each >= least for each in self)
 
     def count_at_most(self, face: int) -> int:
-        most = given.a_number(face, "a face")
+        most = arguments.a_number(face, "a face")
         return sum(each <= most for each in self)
 
 
@@ -114,12 +115,12 @@ class Rolls:
             result = function(*faces)
             if type(result) not in (int, str):
                 try:
-                    result = given.an_outcome(result)
+                    result = arguments.an_outcome(result)
                 except DicepressError as error:
                     error.locate(place=f"on a roll of {' and '.join(str(list(f)) for f in faces)}")
                     raise
             weights[result] += math.prod(ways)
-        return Distribution(given.in_order(weights))
+        return Distribution(arguments.in_order(weights))
 
 
 def rolls(*handfuls: str | Pool | Distribution) -> Rolls:

@@ -9,7 +9,7 @@ from dicepress.core.display import is_number, show
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.core.text import key_name
 from dicepress.dice import Distribution
-from dicepress.figures.layout import cells
+from dicepress.figures.tables.cells import cells
 from dicepress.figures.values import Chart, Row, Table
 
 Word = Callable[[str], str]

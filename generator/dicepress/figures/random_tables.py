@@ -7,7 +7,7 @@ from dicepress.core.errors import DicepressError
 from dicepress.dice import Distribution
 from dicepress.dice.bands import Range, check_cover, read_range
 from dicepress.figures.distributions import Word
-from dicepress.figures.layout import cells
+from dicepress.figures.tables.cells import cells
 from dicepress.figures.values import Cell, Row, Table
 
 

@@ -1,19 +1,19 @@
-"""From a chapter's Markdown, its questions answered, to a page. `links.bind` finishes it."""
+"""From a chapter's Markdown, its questions answered, to a page. Binding finishes it."""
 
 import copy
 from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element
 
 from dicepress.core.errors import located
-from dicepress.prose import tree
-from dicepress.prose.markdown import inline_html, to_html
+from dicepress.prose.html import tree
+from dicepress.prose.html.outline import set_anchors, set_outline
+from dicepress.prose.html.sanitise import sanitise
+from dicepress.prose.html.tidy import tidy
+from dicepress.prose.links.media import Media
+from dicepress.prose.markdown.parser import inline_html, to_html
 from dicepress.prose.marks import BOX_KINDS
-from dicepress.prose.media import Media
 from dicepress.prose.names import file_slug
-from dicepress.prose.outline import set_anchors, set_outline
 from dicepress.prose.page import Box, Files, Heading, Page, Term
-from dicepress.prose.sanitise import sanitise
-from dicepress.prose.tidy import tidy
 
 
 def read_page(

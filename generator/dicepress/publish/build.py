@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
-from dicepress.book.manuscript import Manuscript
 from dicepress.core import cache as store
 from dicepress.core.fingerprint import code_fingerprint, fingerprint, product_fingerprint
 from dicepress.core.workers import in_processes
-from dicepress.figures.charts import chart_files
-from dicepress.figures.look import Look
-from dicepress.figures.tables import table_csv
+from dicepress.figures.charts.formats import chart_files
+from dicepress.figures.style.look import Look
+from dicepress.figures.tables.formats import table_csv
 from dicepress.figures.values import Chart, Table
+from dicepress.manuscript.manuscript import Manuscript
 from dicepress.publish import pdf
-from dicepress.publish.made import Download, Made
+from dicepress.publish.output import Download, Output
 from dicepress.publish.website import website
 
 TARGETS = ("rulebook", "quickref", "handouts", "site", "charts", "tables")
@@ -27,7 +27,7 @@ _QUICK_REFERENCE = "quick-reference"
 class Job:
     target: str
     name: str
-    make: Callable[..., Made]
+    make: Callable[..., Output]
     arguments: tuple[Any, ...]
     download: Download | None = None
 
@@ -44,12 +44,12 @@ def _tools() -> str:
     return fingerprint((code_fingerprint(__name__), product_fingerprint(), versions))
 
 
-def _chart(chart: Chart, look: Look) -> Made:
-    return Made({f"charts/{name}": data for name, data in chart_files(chart, look).items()})
+def _chart(chart: Chart, look: Look) -> Output:
+    return Output({f"charts/{name}": data for name, data in chart_files(chart, look).items()})
 
 
-def _tables(tables: list[Table]) -> Made:
-    return Made({f"tables/{table.id}.csv": table_csv(table) for table in tables})
+def _tables(tables: list[Table]) -> Output:
+    return Output({f"tables/{table.id}.csv": table_csv(table) for table in tables})
 
 
 def _only(manuscript: Manuscript, unused: str, **changes: Any) -> Manuscript:
@@ -94,28 +94,28 @@ def _jobs(manuscript: Manuscript, targets: Collection[str], with_pdfs: bool) -> 
         yield Job("site", "the site", website, (_only(manuscript, "templates/print/"), downloads))
 
 
-def _make(job: Job, key: str) -> Made:
+def _make(job: Job, key: str) -> Output:
     made = job.make(*job.arguments)
     store.store(key, made)
     return made
 
 
-def make(manuscript: Manuscript, targets: Collection[str], *, with_pdfs: bool) -> dict[str, Made]:
+def make(manuscript: Manuscript, targets: Collection[str], *, with_pdfs: bool) -> dict[str, Output]:
     """The files of each target. The site holds copies of the PDFs that it links to."""
     jobs = list(_jobs(manuscript, targets, with_pdfs))
     keys = [job.key for job in jobs]
-    results: list[Made] = [store.load(key) for key in keys]
+    results: list[Output] = [store.load(key) for key in keys]
     stale = [index for index, made in enumerate(results) if made is store.MISSING]
     tasks = [(f"Making {jobs[i].name}", partial(_make, jobs[i], keys[i])) for i in stale]
     for index, made in zip(stale, in_processes(tasks), strict=True):
         results[index] = made
 
-    parts: dict[str, list[Made]] = {target: [] for target in TARGETS}
+    parts: dict[str, list[Output]] = {target: [] for target in TARGETS}
     for job, made in zip(jobs, results, strict=True):
         parts[job.target].append(made)
         if job.download:
             copies = {f"site/downloads/{name}": data for name, data in made.files.items()}
-            parts["site"].append(Made(copies, made.warnings))
+            parts["site"].append(Output(copies, made.warnings))
     parts["tables"].append(_tables([f for f in manuscript.figures if isinstance(f, Table)]))
     wanted = [
         each for each in TARGETS if each in targets and (with_pdfs or each not in PDF_TARGETS)
@@ -123,6 +123,6 @@ def make(manuscript: Manuscript, targets: Collection[str], *, with_pdfs: bool) -
     return {target: _together(parts[target]) for target in wanted}
 
 
-def _together(parts: list[Made]) -> Made:
+def _together(parts: list[Output]) -> Output:
     files = {name: data for made in parts for name, data in made.files.items()}
-    return Made(files, tuple(warning for made in parts for warning in made.warnings))
+    return Output(files, tuple(warning for made in parts for warning in made.warnings))

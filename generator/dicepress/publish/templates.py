@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateError, TemplateSyntaxError
 
-from dicepress.book.manuscript import Manuscript
-from dicepress.book.sandbox import Sandbox
 from dicepress.core.errors import DicepressError
 from dicepress.core.resources import TEMPLATES, product_file
 from dicepress.core.text import decode
+from dicepress.manuscript.manuscript import Manuscript
+from dicepress.questions.sandbox import Sandbox
 
 
 def template_text(name: str, assets: Mapping[str, bytes]) -> str | None:

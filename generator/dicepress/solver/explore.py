@@ -16,8 +16,8 @@ from dicepress.core import progress
 from dicepress.core.chance import Chance
 from dicepress.core.errors import DicepressError
 from dicepress.solver import limits
-from dicepress.solver.blame import at, blame, brief, source_of
-from dicepress.solver.checks import SUM_TOLERANCE, CheckedGame
+from dicepress.solver.checked_game import SUM_TOLERANCE, CheckedGame
+from dicepress.solver.error_location import at, blame, brief, source_of
 from dicepress.solver.graph import Array, Explored, Graph
 from dicepress.solver.numbers import NotANumberError, to_array
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dicepress.solver.blame import brief
+from dicepress.solver.error_location import brief
 from dicepress.solver.graph import Array
 
 # A float with no more decimals than this, such as 0.25, was typed rather than worked out.

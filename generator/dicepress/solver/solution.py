@@ -10,18 +10,18 @@ from dicepress.core.chance import Number, chance
 from dicepress.core.errors import DicepressError
 from dicepress.core.remarks import assume
 from dicepress.solver.advice import Advice, rank
-from dicepress.solver.blame import at, blame, brief, mistake, source_of
+from dicepress.solver.error_location import at, blame, brief, mistake, source_of
 from dicepress.solver.game import Game, Move, Position
-from dicepress.solver.recent import Recent, likeness
+from dicepress.solver.memo import Memo, likeness
 
 if TYPE_CHECKING:
     from dicepress.dice.distribution import Distribution
-    from dicepress.solver.checks import Strategy
+    from dicepress.solver.checked_game import Strategy
 
 # Positions off the path of play are solved on demand. This many such additions are kept.
 _MOST_ADDITIONS = 32
 
-_recent: "Recent[Solution[Any, Any]]" = Recent()
+_recent: "Memo[Solution[Any, Any]]" = Memo()
 
 
 def solve(
@@ -64,9 +64,9 @@ class Solution(Generic[Position, Move]):
         exact: bool,
         held: "tuple[Strategy | None, Strategy | None]",
     ) -> None:
-        from dicepress.solver.checks import CheckedGame
+        from dicepress.solver.checked_game import CheckedGame
         from dicepress.solver.explore import explore
-        from dicepress.solver.solved import Solved
+        from dicepress.solver.induction import Solved
 
         self._game = CheckedGame(game, held, exact=exact)
         self._main = Solved(self._game, explore(self._game, [self._game.start()]))
@@ -184,8 +184,8 @@ class Solution(Generic[Position, Move]):
 
     def _values(self, positions: list[Hashable]) -> list[Any]:
         from dicepress.solver.explore import explore
+        from dicepress.solver.induction import Solved
         from dicepress.solver.limits import POSITIONS
-        from dicepress.solver.solved import Solved
 
         if any(self._known(position) is None for position in positions):
             kept = sum(len(part.positions) for part in self._additions)

@@ -4,8 +4,8 @@ from functools import lru_cache, partial
 from typing import NamedTuple, TypeAlias
 
 from dicepress.core.cache import cached
-from dicepress.games.ideas.endings import Endings
 from dicepress.games.ideas.limits import HIGHEST_ROLL
+from dicepress.games.ideas.outcomes import Outcomes
 from dicepress.games.ideas.rolls import check_span
 from dicepress.games.ideas.rules import (
     Goal,
@@ -47,8 +47,8 @@ def weighed(rules: Rules, goal: Goal, position: Position) -> Weighed:
     position = _solvable(rules, position)
     if position.rolls == 0:
         return Weighed((), 0.0)
-    from dicepress.games.ideas.best import solution
-    from dicepress.games.ideas.steps import States
+    from dicepress.games.ideas.solver.best_play import solution
+    from dicepress.games.ideas.solver.rule_arrays import States
 
     solved = solution(rules, goal, position)
     found = solved.move_values(States.of(position))[0].tolist()
@@ -61,17 +61,17 @@ def weighed(rules: Rules, goal: Goal, position: Position) -> Weighed:
 
 @lru_cache(maxsize=64)
 @cached
-def endings(rules: Rules, goal: Goal, start: Position, style: Style) -> Endings:
-    from dicepress.games.ideas import styles
-    from dicepress.games.ideas.outcomes import follow
-    from dicepress.games.ideas.steps import tabulate
+def outcomes(rules: Rules, goal: Goal, start: Position, style: Style) -> Outcomes:
+    from dicepress.games.ideas.solver import styles
+    from dicepress.games.ideas.solver.follow import follow
+    from dicepress.games.ideas.solver.rule_arrays import tabulate
 
     start = _solvable(rules, start)
     if isinstance(style, tuple):
         return follow(tabulate(rules, goal, start), start, partial(styles.fixed, style))
     if style == THUMB or start.rolls == 0:
         return follow(tabulate(rules, goal, start), start, partial(styles.thumb, rules, goal))
-    from dicepress.games.ideas.best import best_moves, solution
+    from dicepress.games.ideas.solver.best_play import best_moves, solution
 
     solved = solution(rules, goal, start, whole=True)
     return follow(solved.steps, start, partial(best_moves, solved))

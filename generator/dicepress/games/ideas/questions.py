@@ -8,10 +8,10 @@ from dicepress.core.display import show
 from dicepress.core.errors import DicepressError
 from dicepress.core.remarks import assume
 from dicepress.dice.distribution import Distribution
-from dicepress.games.ideas import arguments, phrases, thumb
+from dicepress.games.ideas import arguments, assumptions, styles
 from dicepress.games.ideas.answers import BEST, THUMB, Style
-from dicepress.games.ideas.play import Play, advice
 from dicepress.games.ideas.replay import Replay, replay
+from dicepress.games.ideas.results import Play, advice
 from dicepress.games.ideas.rolls import totals
 from dicepress.games.ideas.rules import (
     DEVELOP,
@@ -80,12 +80,12 @@ class Questions:
             style = tuple(Move(DEVELOP, index) for index in range(len(rules.dice)))
         if isinstance(style, tuple):
             style, start = _playable(style, start)
-        assumptions = phrases.of_play(rules, aim, start, style, settings.statistics)
+        assumed = assumptions.of_play(rules, aim, start, style, settings.statistics)
         if simple:
-            assumptions["play"] = "simple play"
+            assumed["play"] = "simple play"
             if len(style) < len(rules.dice):
-                assumptions["rolls"] = phrases.counted(len(style), "roll")
-        return Play(relevant(rules, start), aim, start, style, settings.statistics, assumptions)
+                assumed["rolls"] = assumptions.counted(len(style), "roll")
+        return Play(relevant(rules, start), aim, start, style, settings.statistics, assumed)
 
     def advice(
         self,
@@ -110,7 +110,7 @@ class Questions:
             arguments.resources_from(settings, resources),
             arguments.whole("bonus", bonus, MOST_BONUS_DICE),
         )
-        said = phrases.of_play(rules, aim, position, BEST, settings.statistics)
+        said = assumptions.of_play(rules, aim, position, BEST, settings.statistics)
         for topic, left in (("rolls", position.rolls), ("resources", position.resources)):
             said[topic] += " left" if left is not None else ""
         assume(**said)
@@ -122,16 +122,16 @@ class Questions:
             raise DicepressError("A roll has one lot of dice.", fix="Give one, such as dice='2d6'.")
         rules = arguments.rules_from(self._settings, dice)
         held = arguments.whole("bonus", bonus, MOST_BONUS_DICE)
-        assume(dice=phrases.of_dice(rules))
+        assume(dice=assumptions.of_dice(rules))
         if held:
-            assume(bonus_dice=phrases.of_bonus_dice(rules))
+            assume(bonus_dice=assumptions.of_bonus_dice(rules))
         return Distribution.from_chances(dict(totals(rules.dice[0], held, rules.bonus_dice)))
 
     def research(self, held: object = 0) -> Distribution:
         """The bonus dice in hand after research."""
         rules = arguments.rules_from(self._settings)
         before = arguments.whole("held", held, MOST_BONUS_DICE)
-        assume(dice=phrases.of_dice(rules), research=phrases.of_research(rules))
+        assume(dice=assumptions.of_dice(rules), research=assumptions.of_research(rules))
         chances: dict[int, Fraction] = defaultdict(Fraction)
         for total, chance in totals(rules.research_dice, 0, rules.bonus_dice):
             chances[bonus_after_research(rules, before, total)] += chance
@@ -139,7 +139,7 @@ class Questions:
 
     def margin(self, margin: object) -> Margin:
         rules, beaten_by = arguments.rules_from(self._settings), arguments.whole("A margin", margin)
-        assume(rounding=phrases.of_rounding(rules), ease_spill=phrases.of_spill(rules))
+        assume(rounding=assumptions.of_rounding(rules), ease_spill=assumptions.of_spill(rules))
         first = effect(rules, DEVELOP, 0, 0, beaten_by)
         later = effect(rules, DEVELOP, 1, 0, 1 + beaten_by)
         eased = effect(rules, EASE, 0, 0, beaten_by)
@@ -150,7 +150,7 @@ class Questions:
     ) -> list[str]:
         """What `play='thumb'` does, in words."""
         settings = self._settings
-        return thumb.sentences(
+        return styles.sentences(
             settings.dice,
             arguments.goal_from(goal, quality),
             limited=arguments.rolls_from(settings, rolls) is not None,

@@ -6,8 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from dicepress.core.errors import DicepressError
-from dicepress.dice.distribution import Distribution
-from dicepress.dice.formula import dice
+from dicepress.dice.distribution import Distribution, dice
 from dicepress.dice.pool import Pool
 from dicepress.games.ideas.limits import HIGHEST_ROLL
 

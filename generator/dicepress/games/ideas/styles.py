@@ -1,60 +1,61 @@
-"""Styles of play that need no solver: fixed orders and the rules of thumb."""
+"""Rules of thumb: play that a group can remember, in words and as moves.
 
-import numpy as np
+Their shape and their shares of the average roll come from scoring many variants exactly under
+the default rules, and keeping the shortest of the good ones.
+"""
 
-from dicepress.games.ideas.rules import Goal, Move, Rules, all_moves
-from dicepress.games.ideas.steps import Flags, Ints, States
-from dicepress.games.ideas.thumb import marks
+import math
+from typing import NamedTuple
 
-_FAR = 1 << 20  # More than any quality or difficulty.
-
-
-def fixed(order: tuple[Move, ...], states: States) -> Ints:
-    """The order has one move for each of the game's rolls."""
-    assert states.rolls
-    move = all_moves(states.qualities.shape[1]).index(order[-states.rolls])
-    return np.full(len(states.bonus), move)
+from dicepress.games.ideas.rolls import totals
+from dicepress.games.ideas.rules import Goal
 
 
-def thumb(rules: Rules, goal: Goal, states: States) -> Ints:
-    """As `thumb.sentences` tells it. Each statistic goes by the marks of its own dice."""
-    numbers = np.array([marks(text) for text in rules.dice]).T
+class Marks(NamedTuple):
+    """The numbers that the rules of thumb name, for one roll."""
+
+    modest: int
+    steep: int
+    lost: int
+    best: int
+
+
+def marks(text: str) -> Marks:
+    rolls = totals(text, 0, "keep")
+    average = max(0, sum(total * chance for total, chance in rolls))
+    return Marks(
+        modest=math.floor(average * 3 / 5),
+        steep=math.ceil(average * 5 / 6),
+        lost=math.floor(average),
+        best=rolls[-1][0],
+    )
+
+
+def sentences(text: str, goal: Goal, *, limited: bool, research: bool) -> list[str]:
+    """What `solver.styles` does. The first picks a statistic; then follow the first that fits."""
+    modest, steep, lost, best = marks(text)
     if goal.name == "total":
-        return _for_total(states, *numbers)
-    return _for_weakest(states, goal, *numbers)
-
-
-def _for_total(states: States, *numbers: Ints) -> Ints:
-    modest, _, lost, best = numbers
-    qualities, difficulties, rolls, *_ = states
-    fresh = (qualities == 0) & (difficulties < lost)
-    spent = (qualities >= best) | (difficulties >= best)
-    own = (qualities + difficulties + _FAR * spent - _FAR * fresh).argmin(axis=1)
-    difficulty = difficulties[np.arange(len(own)), own]
-    hurry = (rolls == 1) | ((fresh.sum(axis=1) > 1) & (difficulty <= modest[own]))
-    stop, research = np.asarray(spent.all(axis=1)), difficulty == 0
-    return _first_that_fits(states, own, stop, hurry, research, difficulty > 0)
-
-
-def _for_weakest(states: States, goal: Goal, *numbers: Ints) -> Ints:
-    modest, steep, _, best = numbers
-    qualities, difficulties, rolls, *_ = states
-    own = (qualities * _FAR - difficulties).argmin(axis=1)
-    difficulty, lowest = difficulties[np.arange(len(own)), own], qualities.min(axis=1)
-    spent = (qualities >= best) | (difficulties >= best)
-    stop = (spent & (qualities == lowest[:, None])).any(axis=1)
-    if goal.name == "all_at_least":
-        stop |= lowest >= min(goal.quality, _FAR)
-    zeros = (qualities == 0).sum(axis=1)
-    hurry = np.maximum(zeros, 1) >= (_FAR if rolls is None else rolls)
-    ease = (zeros <= 1) & (difficulty > modest[own])
-    return _first_that_fits(states, own, stop, hurry, difficulty >= steep[own], ease)
-
-
-def _first_that_fits(
-    states: States, own: Ints, stop: Flags, develop: Flags, research: Flags, ease: Flags
-) -> Ints:
-    count = states.qualities.shape[1]
-    research = research & (states.resources > 0) & (states.bonus == 0)
-    moves = [0 * own, 1 + own, 0 * own + 1 + 2 * count, 1 + count + own]
-    return np.asarray(np.select([stop, develop, research, ease], moves, 1 + own))
+        lines = [
+            f"Work on the statistic at quality 0 with the lowest difficulty, if that is under "
+            f"{lost}. Failing that, work on the one with the lowest target. Leave alone any whose "
+            f"quality or difficulty has reached {best}, and stop when all have.",
+            limited and "On the last roll, develop it.",
+            f"If its difficulty is {modest} or less and another statistic at quality 0 has a "
+            f"difficulty under {lost}, develop it.",
+            "If its difficulty is above 0, ease it.",
+            research and "If you hold no bonus dice and have a resource, research.",
+            "Otherwise develop it.",
+        ]
+    else:
+        done = f" or every quality has reached {goal.quality}" * (goal.name == "all_at_least")
+        lines = [
+            "Work on the statistic with the lowest quality, and of those the most difficult. "
+            f"Stop once its quality or difficulty has reached {best}{done}.",
+            limited and "On the last roll, or with no more rolls than qualities at 0, develop it.",
+            research
+            and f"If its difficulty is {steep} or more, and you hold no bonus dice and have a "
+            "resource, research.",
+            f"If no other quality is at 0 and its difficulty is over {modest}, ease it.",
+            "Otherwise develop it.",
+        ]
+    return [line for line in lines if line]

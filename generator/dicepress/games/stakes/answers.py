@@ -1,27 +1,8 @@
 """The costly answers, as plain data that is stored. The solver loads only when one is missing."""
 
-from typing import NamedTuple
-
 from dicepress.core.cache import cached
+from dicepress.games.stakes.outcomes import Outcomes
 from dicepress.games.stakes.rules import Hand, Rules
-
-Chances = dict[int, float]
-
-
-class Course(NamedTuple):
-    """How play runs, for the side that moves first. Pairs are for that side and then the other."""
-
-    win: float
-    lose: float
-    gives_in: float
-    opponent_gives_in: float
-    length: Chances
-    raises: Chances
-    final_stakes: Chances
-    resources_spent: tuple[Chances, Chances]
-    setbacks_taken: tuple[Chances, Chances]
-    minions_removed: Chances
-    exchanges: Chances
 
 
 def _that_matter(game: Rules, mover: Hand, other: Hand) -> Rules:
@@ -42,23 +23,23 @@ def at(by_target: list[float], target: int) -> float:
     return by_target[min(target, len(by_target) - 1)]
 
 
-def course(game: Rules, mover: Hand, other: Hand, ante: int, stakes: int) -> Course:
-    return _course(_that_matter(game, mover, other), mover, other, 0 if stakes else ante, stakes)
+def outcomes(game: Rules, mover: Hand, other: Hand, ante: int, stakes: int) -> Outcomes:
+    return _outcomes(_that_matter(game, mover, other), mover, other, 0 if stakes else ante, stakes)
 
 
 @cached
 def _values(game: Rules, mover: Hand, other: Hand, adding: bool) -> list[float]:
-    from dicepress.games.stakes.table import shared_table
+    from dicepress.games.stakes.solver.best_play import shared_solution
 
-    with shared_table(game, mover, other) as table:
-        found: list[float] = table.values_of(mover, other, adding=adding).tolist()
+    with shared_solution(game, mover, other) as solved:
+        found: list[float] = solved.values_of(mover, other, adding=adding).tolist()
     return found
 
 
 @cached
-def _course(game: Rules, mover: Hand, other: Hand, ante: int, stakes: int) -> Course:
-    from dicepress.games.stakes.course import follow
-    from dicepress.games.stakes.table import shared_table
+def _outcomes(game: Rules, mover: Hand, other: Hand, ante: int, stakes: int) -> Outcomes:
+    from dicepress.games.stakes.solver.best_play import shared_solution
+    from dicepress.games.stakes.solver.follow import follow
 
-    with shared_table(game, mover, other) as table:
-        return follow(table, mover, other, ante, stakes)
+    with shared_solution(game, mover, other) as solved:
+        return follow(solved, mover, other, ante, stakes)

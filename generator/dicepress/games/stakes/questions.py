@@ -6,7 +6,16 @@ from dicepress.core.chance import ExactChance
 from dicepress.core.errors import DicepressError
 from dicepress.core.remarks import assume
 from dicepress.dice import Pool
-from dicepress.games.stakes import advice, assumptions, checks, limits, replay, rules, sides, styles
+from dicepress.games.stakes import (
+    advice,
+    arguments,
+    assumptions,
+    limits,
+    replay,
+    rules,
+    sides,
+    styles,
+)
 from dicepress.games.stakes.game import Turn
 from dicepress.games.stakes.replay import Replay
 from dicepress.games.stakes.results import Contest, Raising
@@ -36,13 +45,13 @@ class Questions:
 
     def beat(self, pool: object, target: object, keep: object = 1) -> ExactChance:
         """The chance that the best `keep` dice of a pool total more than `target`."""
-        best = self._pool(pool).best(checks.whole(keep, "keep", 1))
-        return ExactChance(best.beats(checks.whole(target, "The target")))
+        best = self._pool(pool).best(arguments.whole(keep, "keep", 1))
+        return ExactChance(best.beats(arguments.whole(target, "The target")))
 
     def raising(self, pool: object, stakes: object) -> Raising:
         """Whether one roll can raise the stakes, and with how many dice."""
         assume(ties=assumptions.ties(self._rules))
-        target = rules.to_beat(self._rules, checks.whole(stakes, "stakes", 1))
+        target = rules.to_beat(self._rules, arguments.whole(stakes, "stakes", 1))
         return Raising(self._side(pool).pool, target)
 
     def side(
@@ -56,18 +65,18 @@ class Questions:
         """A player's character. Omitted values come from the rules; setbacks are unlimited."""
         usual = self._settings
         return Side(
-            pool=checks.pool(pool),
-            personal=checks.pool(usual.personal if personal is None else personal, "personal"),
-            resources=checks.whole(
+            pool=arguments.pool(pool),
+            personal=arguments.pool(usual.personal if personal is None else personal, "personal"),
+            resources=arguments.whole(
                 usual.resources if resources is None else resources, "resources"
             ),
-            setbacks=None if setbacks is None else checks.whole(setbacks, "setbacks"),
-            health=checks.whole(usual.health if health is None else health, "health"),
+            setbacks=None if setbacks is None else arguments.whole(setbacks, "setbacks"),
+            health=arguments.whole(usual.health if health is None else health, "health"),
         )
 
     def gm_dice(self, players: object = _USUAL_PLAYERS) -> Pool:
         """The game master's whole stock of personal dice."""
-        count = checks.whole(players, "players", 1)
+        count = arguments.whole(players, "players", 1)
         limits.DICE.check(count, f"A party of {count}", "Use fewer players.")
         each = Pool.parse(self._settings.gm_personal_per_player)
         return Pool.parse(self._settings.gm_personal) + Pool(each.sizes * count)
@@ -96,7 +105,7 @@ class Questions:
     ) -> Side:
         """Minions who roll as one side."""
         side = self.opponent(pool, players, resources, personal, setbacks, health=0)
-        return replace(side, minions=checks.whole(minions, "minions", 1))
+        return replace(side, minions=arguments.whole(minions, "minions", 1))
 
     def team(self, *members: object) -> Side:
         """Allies who roll as one side."""
@@ -179,12 +188,12 @@ class Questions:
         if isinstance(side, str | Pool):
             return self.side(side)
         raise DicepressError(
-            f"{checks.shown(side)} is not a side.",
+            f"{arguments.shown(side)} is not a side.",
             fix="Give a pool in quotes, like '4d6+d8', or stakes.side('4d6+d8', resources=1).",
         )
 
     def _pool(self, pool: object) -> Pool:
-        return pool.pool if isinstance(pool, Side) else checks.pool(pool)
+        return pool.pool if isinstance(pool, Side) else arguments.pool(pool)
 
     def _start(self, ante: object, stakes: object) -> tuple[int, int]:
         """The ante, and the stakes or 0."""
@@ -194,8 +203,8 @@ class Questions:
                 fix="Give ante or stakes, not both.",
             )
         return (
-            self._rules.ante if ante is None else checks.whole(ante, "ante"),
-            0 if stakes is None else checks.whole(stakes, "stakes", 1),
+            self._rules.ante if ante is None else arguments.whole(ante, "ante"),
+            0 if stakes is None else arguments.whole(stakes, "stakes", 1),
         )
 
     def _hands(
@@ -208,18 +217,18 @@ class Questions:
         full_pools: object = None,
     ) -> tuple[Hand, Hand]:
         """Both sides, less all that cannot matter, so that like questions share an answer."""
-        if not checks.switch(conflict, "conflict") and full_pools is not None:
+        if not arguments.switch(conflict, "conflict") and full_pools is not None:
             raise DicepressError("Pools refill only in a conflict.", fix="Add conflict=true.")
         pair = self._side(a), self._side(b)
         refills = conflict and any(side.health for side in pair)
         if refills:
             limits.HEALTH.check(max(side.health for side in pair), "This health", "Use less.")
-        choices = checks.both(give_in, "give_in"), checks.both(play, "play")
+        choices = arguments.both(give_in, "give_in"), arguments.both(play, "play")
         hands = []
         for side, worth, name, full in zip(
-            pair, *choices, checks.both(full_pools, "full_pools"), strict=True
+            pair, *choices, arguments.both(full_pools, "full_pools"), strict=True
         ):
-            style, worth = checks.style(name), checks.give_in(worth)
+            style, worth = arguments.style(name), arguments.give_in(worth)
             pool = side.pool if full is None else self._pool(full)
             hand = sides.hand_of(side)._replace(
                 health=side.health if refills else 0,

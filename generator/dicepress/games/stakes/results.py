@@ -7,8 +7,8 @@ from functools import cached_property
 from dicepress.core.chance import ExactChance, FloatChance, Number
 from dicepress.core.display import number, percent
 from dicepress.dice import Distribution, Pool
-from dicepress.games.stakes import answers, checks, rules, styles
-from dicepress.games.stakes.answers import Course
+from dicepress.games.stakes import answers, arguments, rules, styles
+from dicepress.games.stakes.outcomes import Outcomes
 from dicepress.games.stakes.rules import Hand, Rules
 
 
@@ -21,7 +21,7 @@ class Raising:
 
     def using(self, dice: int) -> ExactChance:
         """The chance that at most this many dice can raise."""
-        kept = checks.whole(dice, "The number of dice", 1)
+        kept = arguments.whole(dice, "The number of dice", 1)
         return ExactChance(self._pool.best(kept).beats(self._target))
 
     @property
@@ -70,59 +70,59 @@ class Contest:
 
     @property
     def win(self) -> FloatChance:
-        return FloatChance(self._course.win if self._giving_in else self.value)
+        return FloatChance(self._outcomes.win if self._giving_in else self.value)
 
     @property
     def lose(self) -> FloatChance:
-        return FloatChance(self._course.lose if self._giving_in else 1 - self.value)
+        return FloatChance(self._outcomes.lose if self._giving_in else 1 - self.value)
 
     @property
     def gives_in(self) -> FloatChance:
-        return FloatChance(self._course.gives_in if self._giving_in else 0)
+        return FloatChance(self._outcomes.gives_in if self._giving_in else 0)
 
     @property
     def opponent_gives_in(self) -> FloatChance:
-        return FloatChance(self._course.opponent_gives_in if self._giving_in else 0)
+        return FloatChance(self._outcomes.opponent_gives_in if self._giving_in else 0)
 
     @property
     def length(self) -> Distribution:
-        return _spread(self._course.length)
+        return _spread(self._outcomes.length)
 
     @property
     def raises(self) -> Distribution:
-        return _spread(self._course.raises)
+        return _spread(self._outcomes.raises)
 
     @property
     def final_stakes(self) -> Distribution:
-        return _spread(self._course.final_stakes)
+        return _spread(self._outcomes.final_stakes)
 
     @property
     def resources_spent(self) -> Distribution:
-        return _spread(self._course.resources_spent[0])
+        return _spread(self._outcomes.resources_spent[0])
 
     @property
     def opponent_resources_spent(self) -> Distribution:
-        return _spread(self._course.resources_spent[1])
+        return _spread(self._outcomes.resources_spent[1])
 
     @property
     def setbacks_taken(self) -> Distribution:
-        return _spread(self._course.setbacks_taken[0])
+        return _spread(self._outcomes.setbacks_taken[0])
 
     @property
     def opponent_setbacks_taken(self) -> Distribution:
-        return _spread(self._course.setbacks_taken[1])
+        return _spread(self._outcomes.setbacks_taken[1])
 
     @property
     def minions_removed(self) -> Distribution:
-        return _spread(self._course.minions_removed)
+        return _spread(self._outcomes.minions_removed)
 
     @property
     def exchanges(self) -> Distribution:
-        return _spread(self._course.exchanges)
+        return _spread(self._outcomes.exchanges)
 
     @cached_property
-    def _course(self) -> Course:
-        return answers.course(*self._question)
+    def _outcomes(self) -> Outcomes:
+        return answers.outcomes(*self._question)
 
     def __fingerprint__(self) -> object:
         return self._question

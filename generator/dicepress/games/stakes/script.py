@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from dicepress.core.errors import DicepressError, located
-from dicepress.games.stakes import checks, limits
+from dicepress.games.stakes import arguments, limits
 from dicepress.games.stakes.rules import Dice, Die, Roll
 
 _STEP = re.compile(r"\b(add|roll|keep|cancel|give\s+in|decline)\b")
@@ -29,7 +29,7 @@ def read_faces(text: object) -> Roll:
     bare = " ".join(text.lower().split()) if isinstance(text, str) else "?"
     if not bare or _FACES.sub("", bare):
         raise DicepressError(
-            f"{checks.shown(text)} is not a roll.",
+            f"{arguments.shown(text)} is not a roll.",
             fix="Give each size of die and its faces, like 'd6:5,3,1 d10:9'.",
         )
     found = _FACES.findall(bare)
@@ -55,7 +55,8 @@ def read_script(script: object) -> list[Line]:
         script = [line for line in script.splitlines() if line.strip()]
     if not isinstance(script, list | tuple):
         raise DicepressError(
-            f"The script is {checks.shown(script)}.", fix=f"Give a list of turns like {_EXAMPLE}."
+            f"The script is {arguments.shown(script)}.",
+            fix=f"Give a list of turns like {_EXAMPLE}.",
         )
     lines = []
     for number, text in enumerate(script, 1):
@@ -66,7 +67,7 @@ def read_script(script: object) -> list[Line]:
 
 def _read_line(text: object) -> Line:
     unreadable = DicepressError(
-        f"{checks.shown(text)} is not a turn.", fix=f"Write one like {_EXAMPLE}."
+        f"{arguments.shown(text)} is not a turn.", fix=f"Write one like {_EXAMPLE}."
     )
     if not isinstance(text, str):
         raise unreadable
@@ -79,7 +80,7 @@ def _read_line(text: object) -> Line:
         if step in ("roll", "keep"):
             steps[step] = read_faces(detail)
         elif step in ("add", "cancel"):
-            steps[step] = () if detail == "nothing" else checks.pool(detail).sizes
+            steps[step] = () if detail == "nothing" else arguments.pool(detail).sizes
         else:
             steps[step] = True
     contradicts = ("give_in" in steps and len(steps) > 1) or {"decline", "keep"} <= steps.keys()

@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from dicepress.core.errors import DicepressError
-from dicepress.games.settings import RuleSettings
-from dicepress.games.stakes import checks
+from dicepress.games.stakes import arguments
+from dicepress.mechanics.settings import RuleSettings
 
 
 class Settings(RuleSettings):
@@ -26,7 +26,7 @@ class Settings(RuleSettings):
     @field_validator("ante", "resources", "gm_personal_per_exchange", "health", mode="before")
     @classmethod
     def _whole(cls, value: object) -> int:
-        return checks.whole(value, "The value")
+        return arguments.whole(value, "The value")
 
     @field_validator("ties", "extra_dice", mode="before")
     @classmethod
@@ -36,12 +36,12 @@ class Settings(RuleSettings):
     @field_validator("personal", "gm_personal", "gm_personal_per_player", mode="before")
     @classmethod
     def _dice(cls, value: object) -> str:
-        return str(checks.pool(value, "The value"))
+        return str(arguments.pool(value, "The value"))
 
     @field_validator("setback_die", mode="before")
     @classmethod
     def _one_die(cls, value: object) -> str:
-        die = checks.pool(value, "The value")
+        die = arguments.pool(value, "The value")
         if len(die) != 1:
             raise DicepressError(f"{value!r} is not one die.", fix='Write one like "d6".')
         return str(die)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from dicepress.core.errors import DicepressError
 from dicepress.dice import Pool
-from dicepress.games.stakes import checks
+from dicepress.games.stakes import arguments
 from dicepress.games.stakes.rules import Hand
 
 
@@ -51,8 +51,8 @@ def team(members: list[Side]) -> Side:
         )
     allowances = [member.setbacks for member in members if member.setbacks is not None]
     return Side(
-        pool=checks.pool(sum((member.pool for member in members), Pool())),
-        personal=checks.pool(sum((member.personal for member in members), Pool())),
+        pool=arguments.pool(sum((member.pool for member in members), Pool())),
+        personal=arguments.pool(sum((member.personal for member in members), Pool())),
         resources=sum(member.resources for member in members),
         setbacks=sum(allowances) if len(allowances) == len(members) else None,
         health=min(member.health for member in members),

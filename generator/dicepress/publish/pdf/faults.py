@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote
 
-from dicepress.publish.pdf.shelf import BASE
+from dicepress.publish.pdf.resources import BASE
 from dicepress.publish.pdf.typefaces import Typeface, letters_in
 
 _GENERIC = frozenset({"serif", "sans-serif", "monospace", "cursive", "fantasy", "system-ui"})

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, SubElement
 
-from dicepress.book.manuscript import Chapter, Manuscript
 from dicepress.book.settings import BookSettings
 from dicepress.core.text import slug
-from dicepress.figures.charts import chart_svg
-from dicepress.figures.dice_art import die_svg
-from dicepress.figures.look import Look
-from dicepress.figures.tables import numeric_columns, table_html
+from dicepress.figures.charts.formats import chart_svg
+from dicepress.figures.style.dice_art import die_svg
+from dicepress.figures.style.look import Look
+from dicepress.figures.tables.formats import numeric_columns, table_html
 from dicepress.figures.values import Chart, Figure, Table
-from dicepress.prose.tree import plain_text
-from dicepress.publish.pdf import wide
-from dicepress.publish.pdf.shelf import Shelf
+from dicepress.manuscript.manuscript import Chapter, Manuscript
+from dicepress.prose.html.tree import plain_text
+from dicepress.publish.pdf import wide_tables
+from dicepress.publish.pdf.resources import Resources
 from dicepress.publish.pdf.tree import add_class, has_class, parents_in, parse, replace
 
 # A block larger than these may break across pages. Kept whole, it would leave too large a gap.
@@ -41,13 +41,13 @@ class Part:
 
 
 def prepare(
-    chapters: tuple[Chapter, ...], manuscript: Manuscript, shelf: Shelf, chart_width: float
+    chapters: tuple[Chapter, ...], manuscript: Manuscript, resources: Resources, chart_width: float
 ) -> tuple[list[Part], list[str]]:
     """The parts, and warnings about their links. `chart_width` is in points."""
     trees = [parse(chapter.page.html) for chapter in chapters]
     for chapter, tree in zip(chapters, trees, strict=True):
-        _place_figures(tree, chapter, manuscript.look, shelf, chart_width)
-        _draw_dice(tree, manuscript, shelf)
+        _place_figures(tree, chapter, manuscript.look, resources, chart_width)
+        _draw_dice(tree, manuscript, resources)
         _run_in_glossary(tree)
         _tidy(tree, manuscript.settings)
         _mark_blocks(tree)
@@ -74,16 +74,18 @@ def _part(chapter: Chapter, tree: Element) -> Part:
     return Part(chapter, heading, tree)
 
 
-def _place_figures(tree: Element, chapter: Chapter, look: Look, shelf: Shelf, width: float) -> None:
+def _place_figures(
+    tree: Element, chapter: Chapter, look: Look, resources: Resources, width: float
+) -> None:
     figures = {figure.id: figure for figure in chapter.figures}
     for element, parent in parents_in(tree).items():
         if "data-widget" in element.attrib:
             replace(parent, element)
         elif figure := figures.get(element.get("data-figure", "")):
-            replace(parent, element, _figure(figure, look, shelf, width))
+            replace(parent, element, _figure(figure, look, resources, width))
 
 
-def _figure(figure: Figure, look: Look, shelf: Shelf, width: float) -> Element:
+def _figure(figure: Figure, look: Look, resources: Resources, width: float) -> Element:
     if not isinstance(figure, Chart):
         element = parse(table_html(figure))[0]
         for table in element.iter("table"):
@@ -96,7 +98,7 @@ def _figure(figure: Figure, look: Look, shelf: Shelf, width: float) -> Element:
         return element
     element = Element("figure", {"class": "figure figure-chart", "id": figure.id})
     SubElement(element, "figcaption").text = figure.title
-    source = shelf.add(f"charts/{figure.id}.svg", chart_svg(figure, look, width))
+    source = resources.add(f"charts/{figure.id}.svg", chart_svg(figure, look, width))
     SubElement(element, "img", {"class": "chart", "src": source, "alt": figure.alt or figure.title})
     if figure.data.note:
         SubElement(element, "p", {"class": "figure-note"}).text = figure.data.note
@@ -113,7 +115,7 @@ def _even_columns(element: Element, table: Table) -> None:
             heading.set("style", f"width: {share:.1f}%")
 
 
-def _draw_dice(tree: Element, manuscript: Manuscript, shelf: Shelf) -> None:
+def _draw_dice(tree: Element, manuscript: Manuscript, resources: Resources) -> None:
     for element, parent in parents_in(tree).items():
         sides = element.get("data-sides", "")
         if has_class(element, "die") and sides.isdecimal():
@@ -126,7 +128,7 @@ def _draw_dice(tree: Element, manuscript: Manuscript, shelf: Shelf) -> None:
             if state != "plain":
                 alt += f", {manuscript.settings.word(state)}"
             drawing = die_svg(int(sides), face, state, manuscript.look)
-            source = shelf.add(f"dice/{sides}-{state}-{shown.encode().hex()}.svg", drawing)
+            source = resources.add(f"dice/{sides}-{state}-{shown.encode().hex()}.svg", drawing)
             replace(parent, element, Element("img", {"class": "die", "src": source, "alt": alt}))
 
 
@@ -198,7 +200,7 @@ def _describe_images(tree: Element, fallback: str) -> None:
 
 def _number_tables(trees: list[Element]) -> None:
     for number, table in enumerate(table for tree in trees for table in tree.iter("table")):
-        table.set(wide.KEY, str(number))
+        table.set(wide_tables.KEY, str(number))
 
 
 def _name_fields(trees: list[Element]) -> None:

@@ -3,32 +3,34 @@
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from dicepress.book.manuscript import Chapter, Manuscript
 from dicepress.core.errors import DicepressError
 from dicepress.core.text import key_name
-from dicepress.prose.tree import plain_text
-from dicepress.publish.made import Made
+from dicepress.manuscript.manuscript import Chapter, Manuscript
+from dicepress.prose.html.tree import plain_text
+from dicepress.publish.output import Output
 from dicepress.publish.pdf.geometry import sheet_geometry
 from dicepress.publish.pdf.markup import Part
-from dicepress.publish.pdf.press import Press
 from dicepress.publish.pdf.tree import has_class, inner_html
+from dicepress.publish.pdf.typesetter import Typesetter
 
 _TYPE_SCALES = (1.0, 0.94, 0.88, 0.82)
 _MOST = {"sides": 100, "columns": 4}
 
 
-def sheet(manuscript: Manuscript, chapter: Chapter, file: str, greyscale: bool = False) -> Made:
+def sheet(manuscript: Manuscript, chapter: Chapter, file: str, greyscale: bool = False) -> Output:
     allowed, columns = _count(chapter, "sides", 2), _count(chapter, "columns", 1)
     landscape = _orientation(chapter) == "landscape"
     size = manuscript.settings.sheet_size
     width = sheet_geometry(size, landscape=landscape, scale=1).chart_width // columns
-    press = Press(manuscript, (chapter,), file, greyscale=greyscale, chart_width=max(width, 200))
-    (part,) = press.parts
+    typesetter = Typesetter(
+        manuscript, (chapter,), file, greyscale=greyscale, chart_width=max(width, 200)
+    )
+    (part,) = typesetter.parts
 
     def lay_out(scale: float) -> Any:
         page = sheet_geometry(size, landscape=landscape, scale=scale)
-        return press.with_tables_fitted(
-            lambda: press.lay_out(
+        return typesetter.with_tables_fitted(
+            lambda: typesetter.lay_out(
                 "sheet.html",
                 page,
                 file=part.file,
@@ -37,7 +39,8 @@ def sheet(manuscript: Manuscript, chapter: Chapter, file: str, greyscale: bool =
                 id=part.heading.get("id"),
                 columns=columns,
                 sides=[
-                    side | {"art": press.draw("opener.svg", f"side-{n}.svg", number=0, place=n)}
+                    side
+                    | {"art": typesetter.draw("opener.svg", f"side-{n}.svg", number=0, place=n)}
                     for n, side in enumerate(_sides(part))
                 ],
             )
@@ -50,12 +53,12 @@ def sheet(manuscript: Manuscript, chapter: Chapter, file: str, greyscale: bool =
             document = lay_out(scale)
     if len(document.pages) > allowed:
         document = full_size
-        press.warnings.append(
+        typesetter.warnings.append(
             f"{part.file}: This takes {len(document.pages)} sides of {size} paper, and should "
             f"fit on {allowed}. Shorten it, or set `sides` or `columns` in its front matter."
         )
-    pdf = press.write(document, tagged=True)
-    return Made({file: pdf}, tuple(dict.fromkeys(press.warnings)))
+    pdf = typesetter.write(document, tagged=True)
+    return Output({file: pdf}, tuple(dict.fromkeys(typesetter.warnings)))
 
 
 def _sides(part: Part) -> list[dict[str, object]]:

@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from markupsafe import Markup
 
-from dicepress.prose.tree import classes, printable, write
+from dicepress.prose.html.tree import classes, printable, write
 
 
 def parse(html: str) -> Element:

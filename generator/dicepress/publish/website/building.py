@@ -6,9 +6,9 @@ import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path, PureWindowsPath
 
-from dicepress.book.manuscript import Manuscript
 from dicepress.core.errors import DicepressError
-from dicepress.publish.made import Download, Made
+from dicepress.manuscript.manuscript import Manuscript
+from dicepress.publish.output import Download, Output
 from dicepress.publish.website.config import CONFIG, config_files, own_config
 from dicepress.publish.website.pages import Pages
 from dicepress.publish.website.runner import RefusedError, run_mkdocs
@@ -26,7 +26,7 @@ def stage(manuscript: Manuscript, downloads: Sequence[Download], folder: Path) -
     _write(_sources(manuscript, downloads, _unsearched)[0], folder)
 
 
-def website(manuscript: Manuscript, downloads: Sequence[Download]) -> Made:
+def website(manuscript: Manuscript, downloads: Sequence[Download]) -> Output:
     """The site's files, less the PDFs that `downloads` names."""
     aside: list[bytes] = []
 
@@ -43,7 +43,7 @@ def website(manuscript: Manuscript, downloads: Sequence[Download]) -> Made:
         if path.endswith(".html") and not plain:
             files[path] = _STAND_IN.sub(lambda match: aside[int(match[1])], files[path])
     unused = _unused(files, manuscript)
-    return Made({f"site/{path}": files[path] for path in sorted(files.keys() - unused)})
+    return Output({f"site/{path}": files[path] for path in sorted(files.keys() - unused)})
 
 
 def _unsearched(html: str) -> str:

@@ -10,10 +10,10 @@ from importlib.resources import files
 from typing import Any
 from urllib.parse import quote
 
-from dicepress.book.manuscript import Chapter, Manuscript
 from dicepress.core.errors import DicepressError
 from dicepress.core.resources import SITE
 from dicepress.core.text import decode
+from dicepress.manuscript.manuscript import Chapter, Manuscript
 from dicepress.publish.website.pages import DOWNLOADS, HOME, page_names
 
 CONFIG = "mkdocs.yml"

@@ -11,13 +11,13 @@ from xml.etree.ElementTree import Element
 
 from markupsafe import Markup
 
-from dicepress.book.manuscript import Chapter, Manuscript
 from dicepress.core.errors import located
-from dicepress.figures.charts import chart_inline
-from dicepress.figures.dice_art import die_svg
-from dicepress.figures.tables import grid_html, numeric_columns
+from dicepress.figures.charts.formats import chart_inline
+from dicepress.figures.style.dice_art import die_svg
+from dicepress.figures.tables.formats import grid_html, numeric_columns
 from dicepress.figures.values import Chart, Figure, table_of
-from dicepress.publish.made import Download
+from dicepress.manuscript.manuscript import Chapter, Manuscript
+from dicepress.publish.output import Download
 from dicepress.publish.templates import render
 from dicepress.publish.website.markup import markdown, parse, raw_block
 from dicepress.publish.website.widgets import widget_settings

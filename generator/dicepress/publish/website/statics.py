@@ -2,17 +2,15 @@
 
 from collections.abc import Callable
 
-from dicepress.book.manuscript import Manuscript
 from dicepress.core.resources import SITE
-from dicepress.figures.colours import BLACK, WHITE, contrast, mix, palette
-from dicepress.figures.dice_art import die_svg
-from dicepress.figures.fonts import faces, family, licences
-from dicepress.figures.look import Look
-from dicepress.figures.tables import table_csv
+from dicepress.figures.style.colours import BLACK, WHITE, contrast, inks, mix, palette
+from dicepress.figures.style.dice_3d import facets, numeral
+from dicepress.figures.style.dice_art import die_svg
+from dicepress.figures.style.fonts import faces, family, licences
+from dicepress.figures.style.look import Look
+from dicepress.figures.tables.formats import table_csv
 from dicepress.figures.values import table_of
-from dicepress.publish.pdf.inks import inks
-from dicepress.publish.pdf.solids import facets
-from dicepress.publish.pdf.typefaces import numeral
+from dicepress.manuscript.manuscript import Manuscript
 from dicepress.publish.templates import render
 from dicepress.publish.website.config import OWN_CONFIGS
 from dicepress.publish.website.pages import cover_path, csv_path

@@ -1,0 +1,1 @@
+"""What moved between two versions of a book, and the reports of it."""

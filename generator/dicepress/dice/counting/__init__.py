@@ -1,0 +1,1 @@
+"""Counting outcomes in whole numbers. Knows no notation."""

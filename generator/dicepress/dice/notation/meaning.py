@@ -1,0 +1,149 @@
+"""Gives a formula's shape its meaning."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from lark import Token, Tree
+
+from dicepress.dice.counting.nodes import Call, Chain, Dice, Modifiers, Node, PooledDice, Totals
+from dicepress.dice.notation.grammar import shape
+from dicepress.dice.notation.modifiers import read_modifiers
+from dicepress.dice.notation.text import Piece, printed
+
+_SIGNS = {"==": "=", "≥": ">=", "≤": "<=", "≠": "!="}
+
+
+def parse(typed: str) -> Node:
+    return _Reader(typed).read(shape(typed), rounding=False)
+
+
+class _Reader:
+    """`rounding` is true inside floor() and ceil(), where a value need not be whole."""
+
+    def __init__(self, typed: str) -> None:
+        self.typed = typed
+
+    def piece(self, part: Any) -> Piece:
+        place = part if isinstance(part, Token) else part.meta
+        return Piece(self.typed, place.start_pos or 0, place.end_pos or 0)
+
+    def read(self, tree: Any, *, rounding: bool) -> Node:
+        parts = tree.children
+        match tree.data:
+            case "number":
+                return self.piece(parts[0]).number()
+            case "brackets":
+                return self.read(parts[0], rounding=rounding)
+            case "signed":
+                value = self.read(parts[1], rounding=rounding)
+                if parts[0] == "+":
+                    return value
+                return -value if isinstance(value, int) else Call("negative", (value,))
+            case "call":
+                return self.call(parts[0], parts[1:], rounding=rounding)
+            case "dice":
+                return self.dice(tree)
+            case "group":
+                return self.group(tree)
+        return self.chain(tree, rounding=rounding)
+
+    def chain(self, tree: Tree[Any], *, rounding: bool) -> Node:
+        first, *parts = tree.children
+        node = self.read(first, rounding=rounding)
+        rest = []
+        for sign, operand in zip(parts[::2], parts[1::2], strict=True):
+            rest.append((_SIGNS.get(str(sign), str(sign)), self.read(operand, rounding=rounding)))
+            if sign == "/" and not rounding:
+                whole = self.piece(tree)
+                raise self.piece(sign).mistake(
+                    "a division must say how it rounds.",
+                    f"Write {whole.replaced(f'floor({whole})')} to round down, "
+                    f"or {whole.replaced(f'ceil({whole})')} to round up.",
+                )
+        if tree.data == "comparison":
+            self.check_comparison(first, parts[0], parts[1])
+        return Chain(node, tuple(rest))
+
+    def check_comparison(self, left: Any, sign: Any, right: Any) -> None:
+        last = left
+        while last.data in ("sum", "product", "signed"):
+            last = last.children[-1]
+        if last.data not in ("dice", "group"):
+            return
+        total, test = self.piece(left), self.piece(sign)
+        fix = f"Write {total.replaced(f'({total})')} to compare the total"
+        if right.data == "number" and "cs" not in self.piece(last).plain and sign != "≠":
+            counts = f"cs{sign}=" if sign in ("<", ">") else f"cs{sign}"
+            fix += f", or {test.replaced(counts)} to count dice"
+        raise test.mistake(
+            "a comparison straight after dice counts dice on Roll20, but tests the total on Avrae.",
+            f"{fix}.",
+        )
+
+    def call(self, name: Any, parts: list[Any], *, rounding: bool) -> Node:
+        if (len(parts) > 1) != (name in ("min", "max")):
+            raise self.piece(name).mistake(
+                f"{name}() takes {'one value' if len(parts) > 1 else 'two values or more'}.",
+                f"Write it like {name}(d6-d4)."
+                if len(parts) > 1
+                else f"Write it like {name}(d6, d8). For one die out of several, "
+                f"write 4d6{'kh1' if name == 'max' else 'kl1'}.",
+            )
+        rounding = rounding or name in ("floor", "ceil")
+        return Call(str(name), tuple(self.read(part, rounding=rounding) for part in parts))
+
+    def dice(self, tree: Tree[Any]) -> Node:
+        *counted, die = (part for part in tree.children if isinstance(part, Tree))
+        count = self.read(counted[0], rounding=False) if counted else 1
+        faces = self.faces(die)
+        pieces = [self.piece(part) for part in tree.children if isinstance(part, Token)]
+        for piece in pieces:
+            # 2d6 d8 is likelier to have lost its plus than to drop eight dice.
+            dropped = re.fullmatch(r"d *([0-9]+)", piece.plain)
+            if dropped and isinstance(count, int) and piece.number(dropped[1]) >= max(count, 2):
+                raise piece.mistake(
+                    f"'{piece}' would drop the lowest {dropped[1]} of {count} dice.",
+                    f"Write {piece.replaced(f'+{piece}')} to add a die, "
+                    f"or {piece.replaced(f'dl{dropped[1]}')} to drop dice.",
+                )
+        return Dice(count, faces, printed(f"d{self.piece(die)}"), read_modifiers(pieces, faces))
+
+    def faces(self, die: Tree[Any]) -> Sequence[int]:
+        first: Any = die.children[0]
+        if first.type == "FACE":
+            return tuple(sorted(self.piece(face).number() for face in die.children))
+        if first.type == "FATE":
+            return range(-1, 2)
+        sides = 100 if first.type == "PERCENT" else self.piece(first).number()
+        if not sides:
+            fix = "A percentile die is d%." if first == "00" else "For no dice, write 0d6."
+            raise self.piece(first).mistake("a die needs at least one side.", fix)
+        return range(1, sides + 1)
+
+    def group(self, tree: Tree[Any]) -> Node:
+        parts = [part for part in tree.children if isinstance(part, Tree)]
+        pieces = [self.piece(part) for part in tree.children if isinstance(part, Token)]
+        members = tuple(self.read(part, rounding=False) for part in parts)
+        modifiers = read_modifiers(pieces, None)
+        if len(members) > 1:
+            return Totals(members, modifiers)
+        if modifiers == Modifiers():
+            return members[0]
+        return PooledDice(self.single_dice(parts[0]), modifiers)
+
+    def single_dice(self, tree: Tree[Any]) -> tuple[Dice, ...]:
+        terms = []
+        for part in tree.children if tree.data == "sum" else [tree]:
+            if isinstance(part, Token) and part == "+":
+                continue
+            term = None if isinstance(part, Token) else self.read(part, rounding=False)
+            if not isinstance(term, Dice) or term.modifiers.picks or term.modifiers.counting:
+                raise self.piece(part).mistake(
+                    "a group without commas chooses among single dice, so it can only add up "
+                    "dice that are not yet kept or counted.",
+                    "Move the rest outside, as in {4d6+d8}kh1+2, "
+                    "or choose among totals with commas, as in {4d6+2,d8}kh1.",
+                )
+            terms.append(term)
+        return tuple(terms)

@@ -1,0 +1,1 @@
+"""Colours, fonts and drawn dice, for print and the site alike."""

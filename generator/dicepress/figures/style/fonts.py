@@ -1,0 +1,137 @@
+"""The type of a book: its own font files, or the product's."""
+
+import io
+import re
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, Literal
+
+from dicepress.core.cache import cached
+from dicepress.core.errors import DicepressError
+from dicepress.figures.style.look import Look
+
+Role = Literal["text", "sans"]
+
+_PACKAGES: dict[Role, tuple[str, str]] = {
+    "text": ("font_source_serif_pro", "Source Serif Pro"),
+    "sans": ("font_source_sans_pro", "Source Sans Pro"),
+}
+_STYLES = {
+    "Regular": (400, False),
+    "It": (400, True),
+    "Semibold": (600, False),
+    "SemiboldIt": (600, True),
+    "Bold": (700, False),
+    "BoldIt": (700, True),
+}
+_SUFFIXES = {b"OTTO": "otf", b"wOFF": "woff", b"wOF2": "woff2"}
+
+
+@dataclass(frozen=True)
+class Face:
+    role: Role
+    family: str
+    """Letters, digits and spaces only, so it is safe between quotes in CSS."""
+    weight: int
+    italic: bool
+    file: str
+    data: bytes = field(repr=False)
+
+
+def faces(look: Look) -> tuple[Face, ...]:
+    """Every face of both roles. The faces of one role share one family name."""
+    return (*_role_faces("text", look.text_fonts), *_role_faces("sans", look.sans_fonts))
+
+
+def face(look: Look, role: Role, weight: int = 400) -> Face:
+    """The upright face nearest to a weight."""
+    return min(
+        _role_faces(role, look.text_fonts if role == "text" else look.sans_fonts),
+        key=lambda each: (each.italic, abs(each.weight - weight), -each.weight),
+    )
+
+
+def family(look: Look, role: Role) -> str:
+    return face(look, role).family
+
+
+def licences(look: Look) -> dict[str, bytes]:
+    """The licence of each product font in use, by a file name to ship it under."""
+    own = {"text": look.text_fonts, "sans": look.sans_fonts}
+    return {
+        f"{name.replace(' ', '')}-LICENSE.txt": _packaged(package, "LICENSE.txt")
+        for role, (package, name) in _PACKAGES.items()
+        if not own[role]
+    }
+
+
+@cache
+def _packaged(package: str, name: str) -> bytes:
+    return (files(package) / "files" / name).read_bytes()
+
+
+@lru_cache(maxsize=8)
+def _role_faces(role: Role, own: tuple[bytes, ...]) -> tuple[Face, ...]:
+    if own:
+        found = [each for number, data in enumerate(own, 1) for each in _read(role, number, data)]
+        return tuple(replace(each, family=found[0].family) for each in found)
+    package, name = _PACKAGES[role]
+    names = {f"{name.replace(' ', '')}-{style}.ttf": kind for style, kind in _STYLES.items()}
+    return tuple(
+        Face(role, name, weight, italic, file, _packaged(package, file))
+        for file, (weight, italic) in names.items()
+    )
+
+
+def _open(data: bytes) -> Any:
+    from fontTools.ttLib import TTFont
+
+    return TTFont(io.BytesIO(data), fontNumber=0, recalcTimestamp=False)
+
+
+def _read(role: Role, number: int, data: bytes) -> list[Face]:
+    try:
+        font = _open(data)
+        name = " ".join(re.findall(r"[^\W_]+", font["name"].getBestFamilyName() or ""))
+        italic = bool(font["head"].macStyle & 2 or font["post"].italicAngle)
+        weights = [min(max(round(font["OS/2"].usWeightClass, -2), 100), 900)]
+        for axis in font["fvar"].axes if "fvar" in font else ():
+            if axis.axisTag == "wght":
+                usual = (400, 600, 700)
+                weights = [w for w in usual if axis.minValue <= w <= axis.maxValue] or weights
+        advances(data)
+    except Exception:  # fontTools raises many kinds for a damaged file.
+        raise DicepressError(
+            f"File {number} of the {role} fonts is not a font, or is damaged.",
+            file="book.toml",
+            place=f"fonts.{role}",
+            fix="Name a .ttf, .otf, .woff or .woff2 file.",
+        ) from None
+    file = f"{role}-{number}.{_SUFFIXES.get(data[:4], 'ttf')}"
+    return [Face(role, name or f"Book {role}", weight, italic, file, data) for weight in weights]
+
+
+@lru_cache(maxsize=16)
+@cached
+def advances(data: bytes) -> dict[str, float]:
+    """The width of each letter that a font has, in ems."""
+    font = _open(data)
+    em, widths = font["head"].unitsPerEm, font["hmtx"]
+    return {chr(code): widths[glyph][0] / em for code, glyph in font.getBestCmap().items()}
+
+
+@lru_cache(maxsize=16)
+@cached
+def embeddable(data: bytes, letters: str) -> bytes:
+    """Those letters of a font as WOFF, to carry inside a picture."""
+    from fontTools import subset
+
+    options = subset.Options(hinting=False, layout_features=[], notdef_outline=True)
+    options.drop_tables += ["GPOS", "GSUB", "GDEF", "BASE", "FFTM", "meta"]
+    cutter, font, written = subset.Subsetter(options), _open(data), io.BytesIO()
+    cutter.populate(text=letters)
+    cutter.subset(font)
+    font.flavor = "woff"
+    font.save(written)
+    return written.getvalue()

@@ -1,0 +1,1 @@
+"""A book's chapters, answered and put in order."""

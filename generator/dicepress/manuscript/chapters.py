@@ -1,0 +1,161 @@
+"""From a book's folder to its manuscript, remaking only the chapters whose inputs changed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from dicepress.book.book import Book
+from dicepress.book.folder import BookFolder, is_dropping
+from dicepress.book.toml_file import read_toml
+from dicepress.core import cache
+from dicepress.core.errors import DicepressError, located, suggest
+from dicepress.core.fingerprint import code_fingerprint, fingerprint, product_fingerprint
+from dicepress.core.workers import in_processes
+from dicepress.figures.style.look import Look
+from dicepress.figures.values import Figure, with_free_id
+from dicepress.manuscript.manuscript import Chapter, Manuscript
+from dicepress.prose.links.binding import bind
+
+_MARKDOWN = (".md", ".markdown")
+_FONTS = (".ttf", ".otf", ".woff", ".woff2")
+_QUICK_REFERENCE = "quick-reference.md"
+
+
+def write_manuscript(book: Book) -> Manuscript:
+    folder = book.folder
+    files = chapter_files(book)
+    quick = [_QUICK_REFERENCE] if folder.has(_QUICK_REFERENCE) else []
+    handouts = _markdown_in(folder, "handouts")
+    parts = _bound(_written(book, [*files, *quick, *handouts]), len(files))
+    sheets = parts[len(files) :]
+    return Manuscript(
+        book.settings,
+        tuple(parts[: len(files)]),
+        sheets[0] if quick else None,
+        tuple(sheets[len(quick) :]),
+        look_of(book),
+        _assets(book),
+    )
+
+
+def _markdown_in(folder: BookFolder, under: str) -> list[str]:
+    return [
+        path
+        for path in folder.files(under)
+        if path.casefold().endswith(_MARKDOWN) and "/_" not in path
+    ]
+
+
+def _at_setting(book: Book, *key: str) -> Any:
+    line = read_toml(book.folder.text("book.toml"), "book.toml").line_of(key)
+    return located(file="book.toml", line=line)
+
+
+def chapter_files(book: Book) -> list[str]:
+    found = _markdown_in(book.folder, "chapters")
+    with _at_setting(book, "chapters"):
+        listed = [path for name in book.settings.chapters for path in _named(book, name, found)]
+    if not (listed or found):
+        raise DicepressError(
+            "The book has no chapters.",
+            file=str(book.folder.root),
+            fix="Write one as chapters/1-introduction.md.",
+        )
+    return list(dict.fromkeys(listed or found))
+
+
+def _named(book: Book, name: str, found: Sequence[str]) -> list[str]:
+    """A file, with or without its ending, or a whole folder."""
+    for spelling in (name, f"{name}.md"):
+        if not is_dropping(spelling) and (path := book.folder.find(spelling, "chapters/")):
+            return [path]
+    if paths := _markdown_in(book.folder, f"chapters/{name}") or _markdown_in(book.folder, name):
+        return paths
+    known = [path.removeprefix("chapters/") for path in found]
+    raise DicepressError(f"There is no chapter '{name}'.", fix=suggest(name, known))
+
+
+def _key(book: Book, file: str) -> str:
+    macros = book.folder.files("templates/macros")
+    code = (code_fingerprint(__name__), product_fingerprint())
+    return fingerprint(("chapter", code, book.fingerprint, macros, file))
+
+
+def _stored(book: Book, file: str) -> Chapter | None:
+    entry = cache.load(_key(book, file))
+    if entry is cache.MISSING:
+        return None
+    seen, chapter = entry
+    return chapter if book.folder.still_as(seen) else None
+
+
+def _write(book: Book, file: str) -> Chapter:
+    from dicepress.manuscript.render import write_chapter
+
+    folder = BookFolder(book.folder.root)
+    chapter = write_chapter(book, folder, file)
+    # Code that can read files or the clock may answer differently tomorrow.
+    if all(mechanic.pure for mechanic in book.rules.mechanics):
+        cache.store(_key(book, file), (folder.seen, chapter))
+    return chapter
+
+
+def _written(book: Book, files: Sequence[str]) -> list[Chapter]:
+    chapters = {file: _stored(book, file) for file in files}
+    stale = [file for file in files if chapters[file] is None]
+    tasks = [(f"Answering {file}", partial(_write, book, file)) for file in stale]
+    chapters.update(zip(stale, in_processes(tasks), strict=True))
+    return [chapter for file in files if (chapter := chapters[file])]
+
+
+def _bound(parts: Sequence[Chapter], chapter_count: int) -> list[Chapter]:
+    """Give each figure an id of its own in the book, then tie the pages' links together."""
+    taken: dict[str, Figure] = {}
+    parts = [_with_own_ids(part, taken) for part in parts]
+    pages = [part.page for part in parts]
+    ids = {part.page.file: [figure.id for figure in part.figures] for part in parts}
+    chapters, sheets = bind(pages[:chapter_count], pages[chapter_count:], ids)
+    return [replace(part, page=page) for part, page in zip(parts, chapters + sheets, strict=True)]
+
+
+def _with_own_ids(part: Chapter, taken: dict[str, Figure]) -> Chapter:
+    renamed = {}
+    for figure in part.figures:
+        renamed[figure.id] = free = with_free_id(figure, taken)
+        taken[free.id] = free
+    first, *rest = part.page.html.split('data-figure="')
+    marks = (piece.partition('"') for piece in rest)
+    pieces = [f'{renamed[id].id if id in renamed else id}"{after}' for id, _, after in marks]
+    page = replace(part.page, html='data-figure="'.join([first, *pieces]))
+    return replace(part, page=page, figures=tuple(renamed.values()))
+
+
+def look_of(book: Book) -> Look:
+    def fonts(role: str, names: Sequence[str]) -> tuple[bytes, ...]:
+        with _at_setting(book, "fonts", role):
+            return tuple(data for name in names for data in _font_files(book.folder, name))
+
+    chosen = book.settings.fonts
+    return Look(book.settings.accent, False, fonts("text", chosen.text), fonts("sans", chosen.sans))
+
+
+def _font_files(folder: BookFolder, name: str) -> list[bytes]:
+    paths = [name] if folder.has(name) else folder.files(name)
+    if fonts := [folder.read(path) for path in paths if path.casefold().endswith(_FONTS)]:
+        return fonts
+    raise DicepressError(
+        f"The book has no font file or folder of fonts called '{name}'.",
+        fix="Copy the .ttf or .otf files into the book, and name them or their folder here.",
+    )
+
+
+def _assets(book: Book) -> dict[str, bytes]:
+    folder = book.folder
+    assets = {
+        path: folder.read(path) for top in ("templates", "site") for path in folder.files(top)
+    }
+    if cover := book.settings.cover_image:
+        with _at_setting(book, "cover_image"):
+            assets[cover] = folder.read(cover)
+    return assets

@@ -1,0 +1,101 @@
+"""The designer's aims and claims, and whether the numbers meet them."""
+
+from typing import Any
+
+from dicepress.book.book import Book
+from dicepress.book.toml_file import read_toml
+from dicepress.core.chance import Chance, Number, chance
+from dicepress.core.display import as_fraction, close_up, show, typed_number
+from dicepress.core.errors import DicepressError, located, where
+from dicepress.figures.tables.cells import number_in
+from dicepress.manuscript.manuscript import Check, Manuscript
+from dicepress.questions.asking import Questions
+
+_MOST_DIGITS = 12
+
+
+def judge(name: str, place: str, answer: Any, at_least: Any = None, at_most: Any = None) -> Check:
+    value = number_in(answer)
+    if at_least is None and at_most is None:
+        if not isinstance(answer, bool):
+            raise DicepressError(
+                f"'{name}' has no range, and its answer is not true or false.",
+                fix="Give it at_least or at_most, or make the question a comparison.",
+            )
+        return Check(name, place, show(answer), None, "yes", answer)
+    if value is None:
+        raise DicepressError(
+            f"'{name}' has a range, but its answer '{show(answer)[:60]}' is not a number.",
+            fix="Ask for one figure, such as .mean, .at_least(7) or .win.",
+        )
+    low, high = _bound(at_least), _bound(at_most)
+    exact = as_fraction(value)
+    met = (low is None or exact >= as_fraction(low)) and (
+        high is None or exact <= as_fraction(high)
+    )
+    is_chance = isinstance(value, Chance)
+    ends = [_bound_text(each, is_chance) for each in (low, high)]
+    wanted = (
+        " to ".join(ends)
+        if all(ends)
+        else f"at least {ends[0]}"
+        if ends[0]
+        else f"at most {ends[1]}"
+    )
+    text = str(close_up(value)) if met else _told_apart(value, [low, high])
+    return Check(name, place, text, value, wanted, met)
+
+
+def _told_apart(value: Number, bounds: list[Number | None]) -> str:
+    """A near miss needs enough digits not to read as the bound itself."""
+    usual = str(close_up(value))
+    least = len(usual.rstrip("%").partition(".")[2])
+    kind = chance if isinstance(value, Chance) else as_fraction
+    for digits in range(least, _MOST_DIGITS):
+        if all(end is None or show(kind(end), digits) != show(value, digits) for end in bounds):
+            return usual if digits == least else str(show(value, digits))
+    return usual
+
+
+def _bound(given: Any) -> Number | None:
+    if given is None:
+        return None
+    bound = typed_number(given) if type(given) is str else number_in(given)
+    if bound is None:
+        raise DicepressError(f"'{given}' is not a number.", fix='Write 3, 0.65 or "65%".')
+    return bound
+
+
+def _bound_text(bound: Number | None, is_chance: bool) -> str:
+    if bound is None:
+        return ""
+    return f"{float(bound) * 100:.6g}%" if is_chance else f"{float(bound):.6g}"
+
+
+def aim_checks(book: Book) -> list[Check]:
+    if not book.settings.aims:
+        return []
+    file = read_toml(book.folder.text("book.toml"), "book.toml")
+    questions = Questions(book)
+    checks = []
+    for index, aim in enumerate(book.settings.aims):
+        line = file.line_of(("aims", index, "question"))
+        with located(file=file.name, line=line):
+            answer = questions.ask(aim.question)
+            checks.append(
+                judge(aim.name, where(file.name, line), answer, aim.at_least, aim.at_most)
+            )
+    return checks
+
+
+def all_checks(book: Book, manuscript: Manuscript) -> list[Check]:
+    """The aims, then the claims in reading order."""
+    claims = (claim for part in manuscript.parts for claim in part.claims)
+    return list(dict.fromkeys([*aim_checks(book), *claims]))
+
+
+def miss(check: Check) -> str:
+    """A missed check as a warning."""
+    if check.value is None:
+        return f"{check.where}: '{check.name}' no longer holds."
+    return f"{check.where}: '{check.name}' is missed: {check.text}, and should be {check.wanted}."

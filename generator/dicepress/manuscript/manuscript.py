@@ -1,0 +1,80 @@
+"""A book with every question answered: all that publishing and comparing need, and no more."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from dicepress.book.settings import BookSettings
+from dicepress.core.chance import Number
+from dicepress.figures.style.look import Look
+from dicepress.figures.values import Figure
+from dicepress.prose.page import Page
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One `{{ … }}` as it was printed."""
+
+    question: str
+    file: str
+    line: int
+    text: str
+    value: Number | None
+    words: str = ""
+    """The text round a figure that was given to a call such as `term`, with \\0 in its place."""
+    subject: tuple[str, ...] = ()
+    """The names of the rows or entries that loops had reached when it was printed."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """An aim from book.toml or a claim from a chapter, with its verdict."""
+
+    name: str
+    where: str
+    text: str
+    value: Number | None
+    wanted: str
+    """In words: "3 to 6", "at least 65%", "true"."""
+    met: bool
+
+
+@dataclass(frozen=True)
+class Chapter:
+    page: Page
+    figures: tuple[Figure, ...] = ()
+    answers: tuple[Answer, ...] = ()
+    claims: tuple[Check, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def __fingerprint__(self) -> object:
+        """Only what is printed, so that outputs are not remade for anything else."""
+        return self.page, self.figures
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    settings: BookSettings
+    chapters: tuple[Chapter, ...]
+    quick_reference: Chapter | None = None
+    handouts: tuple[Chapter, ...] = ()
+    look: Look = field(default_factory=Look)
+    assets: Mapping[str, bytes] = field(default_factory=dict)
+    """By path in the book: the cover image, and all under its templates/ and site/ folders."""
+
+    @property
+    def sheets(self) -> tuple[Chapter, ...]:
+        return (*filter(None, [self.quick_reference]), *self.handouts)
+
+    @property
+    def parts(self) -> tuple[Chapter, ...]:
+        return (*self.chapters, *self.sheets)
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        """Each table and chart once, in reading order."""
+        return tuple({figure.id: figure for part in self.parts for figure in part.figures}.values())
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        said = (each for part in self.parts for each in (*part.warnings, *part.page.warnings))
+        return tuple(dict.fromkeys(said))

@@ -1,0 +1,188 @@
+"""One chapter through Jinja and then Markdown, noting every answer on the way."""
+
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial, wraps
+from types import CodeType
+from typing import Any
+
+from jinja2 import BaseLoader, Environment, TemplateNotFound, nodes, pass_context
+from markupsafe import Markup
+
+from dicepress.book.book import Book
+from dicepress.book.folder import BookFolder
+from dicepress.core.display import is_number, show
+from dicepress.core.errors import located, where
+from dicepress.core.remarks import listening, warn
+from dicepress.core.resources import TEMPLATES
+from dicepress.figures.tables.cells import number_in
+from dicepress.manuscript.checks import judge
+from dicepress.manuscript.manuscript import Answer, Chapter, Check
+from dicepress.manuscript.recorded_answers import SUBJECT_FILTERS, AnswerRecorder
+from dicepress.prose.marks import MARKS, box, literal
+from dicepress.prose.reader import read_page
+from dicepress.prose.source.prepare import prepare
+from dicepress.questions.asking import Questions, printable
+from dicepress.questions.axes import plain
+from dicepress.questions.environment import QuestionEnvironment
+from dicepress.questions.errors import explained
+from dicepress.questions.figure_calls import FigureCalls
+
+_MACROS = "templates/macros"
+_MOST_KEPT = 64
+_compiled: dict[tuple[str, str | None, str | None], CodeType] = {}
+
+
+def write_chapter(book: Book, folder: BookFolder, file: str) -> Chapter:
+    """`folder` is left knowing every file that the chapter looked at."""
+    environment = _ChapterEnvironment(book.settings.language, folder)
+    tools = FigureCalls(Questions(book, environment))
+    claims: list[Check] = []
+
+    def claim(name: str, answer: Any, at_least: Any = None, at_most: Any = None) -> Markup:
+        claims.append(judge(plain(name), where(*_whereabouts()), answer, at_least, at_most))
+        return Markup()
+
+    environment.globals.update(MARKS, claim=claim, box=_box_noting(environment.answers))
+    with located(file=file), explained(environment.globals):
+        with listening(lambda: where(*_whereabouts())) as remarks:
+            _add_macros(environment, folder)
+            markdown = environment.get_template(file).render()
+        front_matter = prepare(folder.text(file), file).front_matter
+    with located(file=file):
+        page = read_page(markdown, file, front_matter, folder, book.settings.language)
+    figures = (each for each in tools.made.values() if f'data-figure="{each.id}"' in page.html)
+    return Chapter(
+        page, tuple(figures), tuple(environment.answers), tuple(claims), tuple(remarks.warnings)
+    )
+
+
+def _box_noting(answers: list[Answer]) -> Callable[..., Markup]:
+    """`diff` compares an example whole, so the scraps that a narrator prints in it are noise."""
+
+    @wraps(box)
+    def noting(kind: str = "note", *arguments: Any, **options: Any) -> Markup:
+        file, before = _whereabouts()[0], len(answers)
+        made = box(kind, *arguments, **options)
+        if kind == "example":
+            answers[before:] = [each for each in answers[before:] if each.file == file]
+        return made
+
+    return noting
+
+
+def _whereabouts() -> tuple[str, int]:
+    """The line of the book's own files that Jinja is running now."""
+    frame: Any = sys._getframe()
+    while frame:
+        template = frame.f_globals.get("__jinja_template__")
+        if template and not template.filename.startswith("<"):
+            return template.filename, template.get_corresponding_lineno(frame.f_lineno)
+        frame = frame.f_back
+    return "", 0
+
+
+def macro_files(folder: BookFolder) -> list[str]:
+    ours = [f"{_MACROS}/{path.name}" for path in sorted(TEMPLATES.glob("macros/*.jinja"))]
+    theirs = [path for path in folder.files(_MACROS) if path.endswith(".jinja")]
+    return list(dict.fromkeys([*ours, *theirs]))
+
+
+def _add_macros(environment: Environment, folder: BookFolder) -> None:
+    for path in macro_files(folder):
+        exported = vars(environment.get_template(path).module)
+        environment.globals.update({k: v for k, v in exported.items() if not k.startswith("_")})
+
+
+class _Loader(BaseLoader):
+    def __init__(self, folder: BookFolder) -> None:
+        self._folder = folder
+
+    def get_source(
+        self, environment: Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool]]:
+        if self._folder.find(f"/{template}", "") is not None:
+            text = self._folder.text(template)
+            is_prose = not template.endswith(".jinja")
+            return prepare(text, template).template if is_prose else text, template, lambda: True
+        ours = TEMPLATES / "macros" / template.rpartition("/")[2]
+        if template.startswith(_MACROS) and ours.is_file():
+            # The brackets keep the product's own lines out of a designer's error messages.
+            return ours.read_text(encoding="utf-8"), f"<{template}>", lambda: True
+        raise TemplateNotFound(template)
+
+
+class _ChapterEnvironment(QuestionEnvironment):
+    def __init__(self, language: str, folder: BookFolder) -> None:
+        super().__init__(
+            language,
+            loader=_Loader(folder),
+            autoescape=True,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            extensions=["jinja2.ext.loopcontrols", "jinja2.ext.do"],
+        )
+        self._folder = folder
+        self.answers: list[Answer] = []
+        self.filters.update(SUBJECT_FILTERS, _printed=self._printed, _given=self._given)
+
+    def join_path(self, template: str, parent: str) -> str:
+        return self._folder.find(template, parent) or template
+
+    # Asking for the context stops Jinja from noting a constant once, as it compiles.
+    @pass_context
+    def _printed(
+        self, _: object, value: Any, question: str, file: str, line: int, *about: str
+    ) -> Markup:
+        if isinstance(value, Markup):
+            return value
+        value = printable(value)
+        text = show(value)
+        if not file.startswith("<"):
+            self.answers.append(
+                Answer(question, file, line, str(text), number_in(value), "", about)
+            )
+            if value is None:
+                warn(
+                    f"{{{{ {question} }}}} has no answer, so it leaves a gap. "
+                    "Put the sentence inside {% if … is not none %}."
+                )
+        return literal(text)
+
+    @pass_context
+    def _given(
+        self, _: object, value: Any, question: str, words: str, file: str, line: int, *about: str
+    ) -> Any:
+        is_text = isinstance(value, str) and not isinstance(value, Markup)
+        if (is_text or is_number(value)) and not file.startswith("<"):
+            text = str(show(value))
+            self.answers.append(Answer(question, file, line, text, number_in(value), words, about))
+        return value
+
+    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
+        tree = super()._parse(source, name, filename)
+        recorder = AnswerRecorder(partial(next, self._questions_in(source), ""), filename or "<>")
+        return recorder.visit(tree).set_environment(self)  # type: ignore[no-any-return]
+
+    def _questions_in(self, source: str) -> Iterator[str]:
+        """The text of each `{{ … }}`, in order."""
+        words: list[str] = []
+        for _, kind, text in self.lex(source):
+            if kind == "variable_end":
+                yield " ".join("".join(words).split())
+            words = [] if kind in ("variable_begin", "data") else words
+            words.append(text if kind != "variable_begin" else "")
+
+    def compile(  # type: ignore[override]
+        self, source: Any, name: str | None = None, filename: str | None = None, **options: Any
+    ) -> Any:
+        """Every chapter has an environment of its own, but shared files are compiled once."""
+        if name is None:
+            return super().compile(source, name, filename, **options)
+        key = (source, name, filename)
+        code = _compiled.pop(key, None) or super().compile(source, name, filename)
+        _compiled[key] = code
+        if len(_compiled) > _MOST_KEPT:
+            del _compiled[next(iter(_compiled))]
+        return code

@@ -1,0 +1,1 @@
+"""How a game plugs in: its settings, its loading and its stored answers."""

@@ -1,0 +1,81 @@
+"""The rule values of a designer's own mechanic."""
+
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from types import SimpleNamespace
+from typing import Annotated, Any, TypeAlias
+
+from pydantic import BeforeValidator, ValidationError, model_validator
+
+from dicepress.core.display import show
+from dicepress.core.errors import DicepressError, suggest
+from dicepress.core.text import key_name
+from dicepress.dice.distribution import dice
+from dicepress.mechanics.settings import RuleSettings
+from dicepress.mechanics.stored_answers import running
+
+
+def _notation(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise DicepressError(f"{str(value)[:60]} is not dice.", fix='Write dice in quotes: "2d6".')
+    dice(value)
+    return str(value).strip()
+
+
+Dice: TypeAlias = Annotated[str, BeforeValidator(_notation)]
+"""A rule value in dice notation, checked when the rules are read. `dice()` gives its odds."""
+
+
+class PlainRules(SimpleNamespace):
+    """A table of rules.toml as typed, for a mechanic that has no Settings."""
+
+    def __getattr__(self, key: str) -> Any:
+        if key_name(key) in vars(self) and not key.startswith("_"):
+            return vars(self)[key_name(key)]
+        hint = suggest(key, vars(self)) or "Add it to rules.toml."
+        raise AttributeError(f"This mechanic's table has no rule '{key}'. {hint}")
+
+
+def as_attributes(settings: object) -> object:
+    if not isinstance(settings, Mapping):
+        return settings
+    return PlainRules(**{key_name(key): deepcopy(value) for key, value in settings.items()})
+
+
+def guarded(settings: type[RuleSettings], file: str) -> type[RuleSettings]:
+    """The same settings, whose defaults are checked too and whose validators cannot crash."""
+
+    def validate(cls: type, values: object, handler: Callable[[object], object]) -> object:
+        with running(file):
+            try:
+                return handler(values)
+            except (ValidationError, DicepressError) as error:
+                refusal = error  # The fault is in the rules, and whoever reads them says where.
+        raise refusal
+
+    members = {
+        "__module__": settings.__module__,
+        "model_config": {**settings.model_config, "validate_default": True},
+        "_guard": model_validator(mode="wrap")(classmethod(validate)),  # type: ignore[arg-type]
+    }
+    return type("Settings", (settings,), members)
+
+
+def phrases(name: str, settings: Any) -> dict[str, str]:
+    """Each rule as the note under a table gives it, by topic."""
+    values = settings if isinstance(settings, Mapping) else dict(settings)
+    return {
+        f"{name}.{key}": f"{str(key).replace('_', ' ')} {_typed(value)}"
+        for key, value in values.items()
+    }
+
+
+def _typed(value: object) -> str:
+    """A rule value is never rounded."""
+    if isinstance(value, RuleSettings | Mapping):
+        return f"({', '.join(phrases('', value).values())})"
+    if isinstance(value, list | tuple):
+        return "/".join(map(_typed, value)) or "none"
+    if value is None:
+        return "none"
+    return show(value) if isinstance(value, bool) else str(value)

@@ -1,0 +1,264 @@
+"""A designer's questions as chapters see them: cached, and with every failure traced to its line.
+
+A question such as `pig.play(20).advice(position).best` is a chain of steps: attributes and calls.
+Each step has a key, made from the key before it. A step that gives plain data stores the data. One
+that gives an object, such as a solution, stores an outline of it and hands out a stand-in, which
+makes the real object only if a later step is not stored.
+"""
+
+import contextlib
+import inspect
+import operator
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence, ValuesView
+from collections.abc import Set as AbstractSet
+from contextvars import Context
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any
+
+from dicepress.core import cache
+from dicepress.core.errors import DicepressError
+from dicepress.core.fingerprint import fingerprint
+from dicepress.core.remarks import Remarks, assume, listening, warn
+from dicepress.dice.distribution import Distribution
+from dicepress.dice.pool import Pool
+from dicepress.solver.advice import Advice, RankedMove
+from dicepress.solver.error_location import MECHANIC_PREFIX, locating_errors, source_of
+from dicepress.solver.limits import BRANCHES
+
+_DATA = (type(None), int, float, Fraction, str, range, Distribution, Pool, Advice, RankedMove)
+
+
+@contextlib.contextmanager
+def running(file: str = "") -> Iterator[None]:
+    """Run a designer's code. What it prints must not land among a command's results."""
+    with contextlib.redirect_stdout(sys.stderr), locating_errors(file):
+        yield
+
+
+@dataclass(frozen=True)
+class _Outline:
+    """What can be asked of an object, known without making it."""
+
+    kind: str
+    names: tuple[str, ...] = ()
+    items: tuple[Any, ...] | None = None
+    """The indices or keys of a list, tuple or dict."""
+
+
+class _Step:
+    def __init__(
+        self, file: str, key: str | None, make: Callable[[], Any], before: Sequence[Remarks]
+    ) -> None:
+        self.file, self.key, self.make, self.before = file, key, make, before
+
+    @cached_property
+    def made(self) -> tuple[Any, Remarks]:
+        # In a context of its own, so that remarks reach the asker only once, from `answer`.
+        return Context().run(self._make)
+
+    def _make(self) -> tuple[Any, Remarks]:
+        with running(), listening() as remarks:
+            return _tidied(self.make()), remarks
+
+    @cached_property
+    def stored(self) -> tuple[Any, Remarks]:
+        stored: Any = cache.load(self.key) if self.key else cache.MISSING
+        if stored is cache.MISSING:
+            value, remarks = self.made
+            with running(self.file):
+                stored = value if _is_data(value) else _outline(value), remarks
+            if self.key:
+                with contextlib.suppress(Exception):  # Not everything can be pickled.
+                    cache.store(self.key, stored)
+        return stored[0], stored[1]
+
+    def then(self, what: object, action: Callable[[Any], Any]) -> Any:
+        """The answer to one more step, which `what` describes in full."""
+        try:
+            key = self.key and fingerprint((self.key, what))
+        except (TypeError, RecursionError):
+            key = None
+        before = (*self.before, self.stored[1])
+        return _Step(self.file, key, lambda: action(self.made[0]), before).answer()
+
+    def answer(self) -> Any:
+        value, own = self.stored
+        for remarks in (*self.before, own):
+            for topic, phrases in remarks.assumptions.items():
+                for phrase in phrases:
+                    assume(**{topic: phrase})
+        for warning in own.warnings:
+            warn(warning)
+        if not isinstance(value, _Outline):
+            return _real(value)
+        if value.items is None:
+            return {"question": Question, "record": Record}.get(value.kind, StandIn)(self)
+        items = [self.then(("item", each), operator.itemgetter(each)) for each in value.items]
+        if value.kind == "dict":
+            return dict(zip(value.items, items, strict=True))
+        return items if value.kind == "list" else tuple(items)
+
+
+class StandIn:
+    """Stands in for an object of a designer's, or for a solution."""
+
+    def __init__(self, step: _Step) -> None:
+        self._step = step
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._step.stored[0].names:
+            raise AttributeError(name)
+        return self._step.then(("attribute", name), operator.attrgetter(name))
+
+    def __dir__(self) -> list[str]:
+        return list(self._step.stored[0].names)
+
+    def __str__(self) -> str:
+        return str(self._step.then("text", _text))
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self._step.then(("equals", other), lambda value: value == _real(other)))
+
+    def __hash__(self) -> int:
+        return hash(self._step.file)
+
+    def __bool__(self) -> bool:
+        return bool(self._step.then("truth", bool))
+
+    def __fingerprint__(self) -> str:
+        if self._step.key is None:
+            raise TypeError("An answer that is never stored has no fingerprint")
+        return self._step.key
+
+
+class Question(StandIn):
+    """Stands in for a method or function."""
+
+    @property
+    def __name__(self) -> str:
+        return str(self._step.then("name", lambda function: getattr(function, "__name__", "this")))
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._step.then(("call", args, kwargs), partial(_call, args, kwargs))
+
+
+class Record(StandIn):
+    """Stands in for a named tuple that has methods of its own."""
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from self._step.then("parts", tuple)
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
+
+    def __getitem__(self, index: int) -> Any:
+        return list(iter(self))[index]
+
+
+def questions(
+    file: str, key: str | None, make: Callable[[], Any], rules: dict[str, str]
+) -> StandIn:
+    """A mechanic's questions, which assume `rules`. With no key, nothing is stored."""
+    assumed = Remarks({topic: [phrase] for topic, phrase in rules.items()})
+    return StandIn(_Step(file, key, make, [assumed]))
+
+
+def _call(args: tuple[Any, ...], kwargs: dict[str, Any], function: Callable[..., Any]) -> Any:
+    with contextlib.suppress(ValueError):  # Not every callable has a signature.
+        signature = inspect.signature(function)
+        try:
+            signature.bind(*args, **kwargs)
+        except TypeError as error:
+            name = getattr(function, "__name__", "question")
+            raise DicepressError(
+                f"{name}() cannot be asked that way: {error}.",
+                fix=f"Ask {name}({', '.join(signature.parameters)}).",
+            ) from None
+    file, line = source_of(function)
+    designers = str(getattr(function, "__module__", "")).startswith(MECHANIC_PREFIX)
+    with locating_errors(file, line) if designers else contextlib.nullcontext():
+        return function(*_real(args), **_real(kwargs))
+
+
+def _real(value: Any) -> Any:
+    """A value without stand-ins. Lists are copied, as whoever gets them may change them."""
+    if isinstance(value, StandIn):
+        return value._step.made[0]
+    if type(value) in (list, tuple):
+        return type(value)(map(_real, value))
+    if type(value) is dict:
+        return {key: _real(item) for key, item in value.items()}
+    return value
+
+
+def _tidied(value: Any) -> Any:
+    """Collections that can be read only once, or in no set order, as lists and dicts."""
+    if type(value).__module__ == "numpy":
+        return value.tolist()
+    if isinstance(value, set | frozenset):
+        try:
+            return sorted(value)
+        except TypeError:
+            return sorted(value, key=repr)
+    if isinstance(value, Iterator | AbstractSet | ValuesView):
+        listed = list(islice(value, BRANCHES.value + 1))
+        BRANCHES.check(len(listed), "This answer", "Give a shorter list.")
+        return listed
+    return dict(value) if isinstance(value, Mapping) else value
+
+
+def _is_data(value: Any) -> bool:
+    """Whether a value can be handed to a chapter as it is, with no code of the designer's in it."""
+    kind = type(value)
+    if any(_has_code(each) for each in kind.__mro__):
+        return False
+    if isinstance(value, list | tuple):
+        return all(map(_is_data, value))
+    if kind is dict:
+        return all(map(_is_data, value.items()))
+    return isinstance(value, (*_DATA, Enum))
+
+
+def _has_code(kind: type) -> bool:
+    return kind.__module__.startswith(MECHANIC_PREFIX) and any(
+        isinstance(member, property | cached_property)
+        or getattr(member, "__module__", None) == kind.__module__
+        for member in vars(kind).values()
+        if not isinstance(member, Enum | type)
+    )
+
+
+def _outline(value: Any) -> _Outline:
+    kind = type(value)
+    if kind in (list, tuple):
+        return _Outline(kind.__name__, items=tuple(range(len(value))))
+    if kind is dict:
+        return _Outline("dict", items=tuple(value))
+    if callable(value) and not isinstance(value, type):
+        return _Outline("question")
+    if not kind.__module__.startswith("dicepress"):
+        raise DicepressError(
+            f"A chapter cannot use a {kind.__name__} as an answer.",
+            fix="Return a number, text, a distribution, a solution, or a list or dict of those.",
+        )
+    # As in the sandbox, what a library's class adds is out of reach.
+    names = {*getattr(value, "__dict__", ())}
+    names.update(*(vars(each) for each in kind.__mro__ if each.__module__.startswith("dicepress")))
+    public = tuple(sorted(name for name in names if not name.startswith("_")))
+    return _Outline("record" if isinstance(value, tuple) else "object", public)
+
+
+def _text(value: Any) -> str:
+    kind: Any = type(value)
+    if callable(value):
+        name = getattr(value, "__name__", "it")
+        raise DicepressError(f"'{name}' is a question, not an answer.", fix=f"Ask it: {name}().")
+    if kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__:
+        choices = ", ".join(_outline(value).names)
+        raise DicepressError(f"A {kind.__name__} cannot be printed.", fix=f"Ask for: {choices}.")
+    return str(value)

@@ -1,0 +1,1 @@
+"""The site on this computer, following the book as it is saved."""

@@ -1,0 +1,1 @@
+"""Other tools' Markdown, a file for each tool."""

@@ -1,0 +1,1 @@
+"""A page's HTML, made safe and put in one form."""

@@ -1,0 +1,1 @@
+"""Where links and pictures lead."""

@@ -1,0 +1,185 @@
+"""Block-level Markdown beyond CommonMark: our own marks, callouts and headings' anchors."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, paragraph, table
+from markdown_it.rules_block.table import escapedSplit
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+
+from dicepress.prose.html import tree
+from dicepress.prose.limits import DEEPEST, PARAGRAPH_SIZE
+from dicepress.prose.marks import ALONE, BOX_KINDS, unliteral
+
+_CALLOUTS = {
+    **dict.fromkeys(("important", "warning", "caution", "attention", "danger", "rules"), "rule"),
+    **dict.fromkeys(("tip", "hint", "question", "help", "faq", "success", "gm"), "advice"),
+    **dict.fromkeys(("quote", "cite"), "example"),
+    **{kind: kind for kind in BOX_KINDS},
+}
+_MARK = re.compile(rf"{ALONE}(<[^<>]*>(?:</d(?:iv|l)>)?)[ \t]*")
+_ITEM = re.compile(r"(?:[-+*]|\d{1,9}[.)]) ")
+_CALLOUT = re.compile(r"\\?\[!([\w-]+)(?:\|[^\]\n]*)?\\?\][+-]?[ \t]*(.*)\n?")
+_ANCHOR = re.compile(r"(?<!\\)\{:? ?#([^\s{}#]+)(?:[ \t][^{}]*)?\}$")
+_BLOCK_ID = re.compile(r"(?:^|\s)\^([A-Za-z0-9-]{4,})$")
+_INDENTED_TAG = re.compile(r"</?(?:div|table|t[rdh]|thead|tbody|p|ul|ol|li|label|input|svg)\b")
+_DATA = re.compile(r"(?<=[(<\"'])data:[\w/+.;=-]{0,80},[^\s)>\"']+")
+
+
+def add_block_rules(markdown: MarkdownIt) -> None:
+    interrupts = ["paragraph", "reference", "blockquote", "list"]
+    markdown.block.ruler.before("table", "nest", _nest_under_numbers)
+    markdown.block.ruler.before("table", "mark", _mark, {"alt": interrupts})
+    markdown.block.ruler.before("table", "drawing", _drawing)
+    markdown.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
+    markdown.core.ruler.after("block", "blocks", _amend_blocks)
+
+
+def _line(state: StateBlock, line: int) -> str:
+    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
+
+
+def _mark(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    at, line_end = state.bMarks[line] + state.tShift[line], state.eMarks[line]
+    if not (mark := _MARK.match(state.src, at, line_end)) or silent:
+        return bool(mark)
+    while mark:
+        state.push("html_block", "", 0).content = mark[1] + "\n"
+        at = mark.end()
+        mark = _MARK.match(state.src, at, line_end)
+    state.line = line + 1
+    if at < line_end:
+        state.bMarks[line], state.tShift[line] = at, 0
+        paragraph(state, line, end, False)
+    return True
+
+
+def _nest_under_numbers(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Once, before any block is read: let two spaces nest a list under `1.`, which needs three."""
+    if state.env.get("nested"):
+        return False
+    state.env["nested"] = True
+    # For each open item: its indentation as written, and the least that its content needs.
+    items: list[tuple[int, int]] = []
+    for each in range(line, end):
+        if state.isEmpty(each):
+            continue
+        written = state.sCount[each]
+        while items and written < items[-1][0] + 2:
+            items.pop()
+        marker = _ITEM.match(state.src, state.bMarks[each] + state.tShift[each])
+        if marker and items:
+            state.sCount[each] = max(written, items[-1][1])
+        if marker:
+            items.append((written, state.sCount[each] + len(marker[0])))
+    return False
+
+
+def _drawing(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """HTML that blank lines and indentation would otherwise turn into a code block."""
+    if not state.src.startswith("<", state.bMarks[line] + state.tShift[line]):
+        return False
+    text, last = _line(state, line), line
+    if re.match(r"<svg\b", text) and "</svg>" not in text:
+        while last < end and "</svg>" not in _line(state, last):
+            last += 1
+            if last < end and _line(state, last).startswith("<svg"):
+                return False
+        if last == end:
+            return False
+    elif state.is_code_block(line) and _INDENTED_TAG.match(text) and _follows_html(state):
+        while last + 1 < end and not state.isEmpty(last + 1):
+            last += 1
+    else:
+        return False
+    state.push("html_block", "", 0).content = state.getLines(line, last + 1, state.blkIndent, True)
+    state.line = last + 1
+    return True
+
+
+def _follows_html(state: StateBlock) -> bool:
+    return bool(state.tokens) and state.tokens[-1].type == "html_block"
+
+
+def _table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """GitHub's table, which drops the cells past its header's without a word."""
+    if not table(state, line, end, silent):
+        return False
+    if not silent:
+        width = len(_cells(_line(state, line)))
+        for row in (_line(state, each) for each in range(line + 2, state.line)):
+            if any(cell.strip() for cell in _cells(row)[width:]):
+                state.env["warn"](
+                    f"The table row '{unliteral(row)[:60]}' has more cells than its header, and "
+                    "the last were left out. Write \\| for a bar inside a cell."
+                )
+    return True
+
+
+def _cells(row: str) -> list[str]:
+    return escapedSplit(row.strip().removeprefix("|").removesuffix("|"))
+
+
+def _amend_blocks(state: StateCore) -> None:
+    tokens, amended = state.tokens, []
+    quotes: list[str] = []
+    for index, token in enumerate(tokens):
+        if token.level >= DEEPEST:
+            raise tree.too_deep()
+        amended.append(token)
+        if token.type == "blockquote_open":
+            amended += _open_callout(token, tokens[index + 1 : index + 3])
+            quotes.append(token.tag)
+        elif token.type == "blockquote_close":
+            token.tag = quotes.pop()
+        elif token.type in ("code_block", "fence"):
+            token.content = unliteral(token.content)
+        elif token.type == "inline":
+            _check_length(token.content)
+            _take_anchor(tokens[index - 1], token)
+    state.tokens = amended
+
+
+def _check_length(text: str) -> None:
+    """The time that a paragraph takes grows with its length and with its open brackets."""
+    if text.count("[") > DEEPEST:
+        depth = 0
+        for bracket in re.findall(r"\\.|[\[\]]", text):
+            depth = max(0, depth + (bracket == "[") - (bracket == "]"))
+            if depth > DEEPEST:
+                raise tree.too_deep()
+    if len(text) > PARAGRAPH_SIZE.value:
+        PARAGRAPH_SIZE.check(
+            len(_DATA.sub("", text)),
+            f"The paragraph starting '{text[:30]}'",
+            "Part it with blank lines.",
+        )
+
+
+def _open_callout(quote: Token, inside: list[Token]) -> list[Token]:
+    """Turn a quote that starts `[!tip] Title` into a box. Gives the tokens of its title."""
+    if inside[0].type != "paragraph_open" or not (found := _CALLOUT.match(inside[1].content)):
+        return []
+    name = found[1].lower()
+    quote.tag = "div"
+    quote.attrSet("class", f"box box-{_CALLOUTS.get(name, 'note')}")
+    inside[1].content = inside[1].content[found.end() :]
+    title = found[2].strip() or ("" if name in BOX_KINDS else name.capitalize())
+    if not title:
+        return []
+    _check_length(title)
+    return [
+        Token("paragraph_open", "p", 1, attrs={"class": "box-title"}, block=True),
+        Token("inline", "", 0, content=title, children=[]),
+        Token("paragraph_close", "p", -1, block=True),
+    ]
+
+
+def _take_anchor(opening: Token, inline: Token) -> None:
+    """A heading's `{#name}`, or the `^name` by which Obsidian links to a paragraph."""
+    if opening.type == "heading_open" and (found := _ANCHOR.search(inline.content)):
+        opening.attrSet("id", found[1])
+        inline.content = inline.content[: found.start()].rstrip()
+    elif opening.type == "paragraph_open" and (found := _BLOCK_ID.search(inline.content)):
+        inline.content = f'{inline.content[: found.start()]}<span id="{found[1]}"></span>'

@@ -1,0 +1,89 @@
+"""Markdown as GitHub and Obsidian read it, turned into HTML that is not yet safe."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from html import escape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.tasklists import tasklists_plugin
+
+from dicepress.prose.limits import DEEPEST
+from dicepress.prose.markdown.blocks import add_block_rules
+from dicepress.prose.markdown.inlines import add_inline_rules
+
+_QUOTES = {
+    **dict.fromkeys(("de", "cs", "sk", "sl", "lt", "is"), ("„", "“", "‚", "‘")),
+    **dict.fromkeys(("es", "it", "pt", "ca", "el", "no", "nb"), ("«", "»", "“", "”")),
+    **dict.fromkeys(("ru", "uk"), ("«", "»", "„", "“")),
+    **dict.fromkeys(("pl", "hu", "ro"), ("„", "”", "«", "»")),
+    **dict.fromkeys(("sv", "fi"), ("”", "”", "’", "’")),
+    "fr": ("«\u00a0", "\u00a0»", "“", "”"),
+}
+_ENGLISH_QUOTES = ("“", "”", "‘", "’")
+
+
+def to_html(text: str, language: str, warn: Callable[[str], None]) -> str:
+    notes: dict[str, Any] = {"warn": warn}
+    html: str = _markdown(language.lower().partition("-")[0]).render(text, notes)
+    for label, number in notes.get("footnotes", {}).get("refs", {}).items():
+        if number < 0:
+            warn(f"The footnote [^{label[1:]}] is never referred to, so it was left out.")
+    return html
+
+
+def inline_html(text: str) -> str:
+    html: str = _markdown("en").renderInline(text, {"warn": lambda _: None})
+    return html
+
+
+class _Markdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        """Addresses are judged after sanitising, where a refusal can be reported."""
+        return True
+
+    def normalizeLink(self, url: str) -> str:
+        return url
+
+
+@cache
+def _markdown(language: str) -> MarkdownIt:
+    quotes = list(_QUOTES.get(language, _ENGLISH_QUOTES))
+    markdown = _Markdown(
+        "commonmark", {"typographer": True, "quotes": quotes, "maxNesting": DEEPEST + 3}
+    )
+    markdown.enable(["table", "strikethrough", "replacements", "smartquotes"])
+    markdown.use(footnote_plugin).use(tasklists_plugin)
+    add_block_rules(markdown)
+    add_inline_rules(markdown)
+    for name, rule in {
+        "image": _image,
+        "footnote_ref": _footnote_ref,
+        "footnote_open": _footnote,
+        "footnote_anchor": lambda *_: "",
+        "footnote_block_open": lambda *_: '<section class="footnotes"><ol>\n',
+    }.items():
+        markdown.add_render_rule(name, rule)
+    return markdown
+
+
+def _image(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    """The stock rule loses the character references and code in alternative text."""
+    image = tokens[index]
+    words = (" " if "break" in each.type else each.content for each in image.children or [])
+    attributes = {**image.attrs, "alt": "".join(words)}
+    return "<img" + "".join(f' {k}="{escape(str(v))}"' for k, v in attributes.items()) + ">"
+
+
+def _footnote_ref(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    number = tokens[index].meta["id"] + 1
+    return (
+        f'<sup class="footnote-ref"><a href="#note-{number}" id="note-ref-{number}">'
+        f"{number}</a></sup>"
+    )
+
+
+def _footnote(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    return f'<li id="note-{tokens[index].meta["id"] + 1}">'

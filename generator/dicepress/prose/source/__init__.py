@@ -1,0 +1,1 @@
+"""A chapter's text before its questions are answered."""

@@ -1,0 +1,20 @@
+"""What making one output gives back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Output:
+    files: Mapping[str, bytes]
+    """By path under the output folder: 'rulebook.pdf', 'site/index.html'."""
+    warnings: tuple[str, ...] = ()
+    """Each names the chapter that it concerns."""
+
+
+@dataclass(frozen=True)
+class Download:
+    """A PDF that the build places at site/downloads/<file>."""
+
+    file: str
+    title: str

@@ -1,0 +1,72 @@
+"""All that a PDF can load: the manuscript's files, our drawings, and the product's templates."""
+
+import io
+import mimetypes
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
+
+from dicepress.core.resources import TEMPLATES, product_file
+from dicepress.manuscript.manuscript import Chapter, Manuscript
+from dicepress.publish.templates import template_text
+
+# No such host can exist. A file: address would not do, as WeasyPrint rereads those from the disk.
+BASE = "https://book.invalid/"
+
+
+class Resources:
+    def __init__(self, manuscript: Manuscript, chapters: tuple[Chapter, ...]) -> None:
+        self._assets = manuscript.assets
+        self._greyscale = manuscript.look.greyscale
+        self._files = dict(manuscript.assets)
+        for chapter in chapters:
+            self._files.update(chapter.page.attachments)
+
+    def add(self, name: str, data: bytes | str) -> str:
+        """Keep something drawn for this PDF, and give its address."""
+        self._files[f"drawn/{name}"] = data.encode() if isinstance(data, str) else data
+        return BASE + quote(f"drawn/{name}")
+
+    def read(self, url: str) -> tuple[bytes, str]:
+        """The bytes and the media type at an address."""
+        if not url.startswith(BASE):
+            raise ValueError("only files in the book can be used")
+        path = unquote(urlsplit(url).path).removeprefix("/")
+        data = self._files.get(path)
+        if path.startswith("templates/"):
+            name = path.removeprefix("templates/")
+            if path.endswith(".css") and (text := template_text(name, self._assets)) is not None:
+                return text.encode(), "text/css; charset=utf-8"
+            data = product_file(TEMPLATES, name) if data is None else data
+        if data is None:
+            raise ValueError("the book has no such file")
+        return data, mimetypes.guess_type(path)[0] or "application/octet-stream"
+
+    def fetcher(self) -> Any:
+        from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+        resources = self
+
+        class Fetcher(URLFetcher):  # type: ignore[misc]
+            def fetch(self, url: str, headers: Any = None) -> Any:
+                if url[:5].lower() == "data:":
+                    embedded = super().fetch(url, headers)
+                    data, kind = embedded.read(), str(embedded.headers["Content-Type"])
+                    embedded.close()
+                else:
+                    data, kind = resources.read(url)
+                if resources._greyscale and kind.startswith("image/") and "svg" not in kind:
+                    data = _in_grey(data)
+                return URLFetcherResponse(url, data, {"Content-Type": kind})
+
+        return Fetcher(allowed_protocols={"data"})
+
+
+def _in_grey(data: bytes) -> bytes:
+    from PIL import Image, ImageOps
+
+    with Image.open(io.BytesIO(data)) as image:
+        upright = ImageOps.exif_transpose(image)
+        grey = upright.convert("RGBA").convert("LA" if image.has_transparency_data else "L")
+        saved = io.BytesIO()
+        grey.save(saved, "JPEG" if image.format == "JPEG" else "PNG", quality=92)
+    return saved.getvalue()

@@ -1,0 +1,208 @@
+"""The rulebook, in each of its editions."""
+
+import io
+import math
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from dicepress.book.settings import Edition
+from dicepress.core.errors import DicepressError
+from dicepress.manuscript.manuscript import Manuscript
+from dicepress.prose.html.tree import plain_text
+from dicepress.publish.output import Output
+from dicepress.publish.pdf import index, wide_tables
+from dicepress.publish.pdf.booklet import impose
+from dicepress.publish.pdf.geometry import Geometry, book_geometry
+from dicepress.publish.pdf.markup import Part
+from dicepress.publish.pdf.tree import inner_html
+from dicepress.publish.pdf.typesetter import Typesetter
+
+INDEX = "dicepress-index"
+# Fewer terms than this make no index. No more lines than this go on the cover, not on a page.
+_FEWEST_TERMS = 5
+_SHORT_CONTENTS = 8
+
+
+def rulebook(manuscript: Manuscript, edition: Edition = "screen") -> Output:
+    file = "rulebook.pdf" if edition == "screen" else f"rulebook-{edition}.pdf"
+    page = book_geometry(manuscript.settings.page_size, edition)
+    grey = edition == "greyscale"
+    typesetter = Typesetter(
+        manuscript, manuscript.chapters, file, greyscale=grey, chart_width=page.chart_width
+    )
+    mentions = [mention for part in typesetter.parts for mention in index.mentions_in(part.body)]
+    has_index = len({mention.term.casefold() for mention in mentions}) >= _FEWEST_TERMS
+    front = _front(typesetter, page, edition, has_index)
+
+    _try_wide_tables(typesetter, page)
+    document = typesetter.with_tables_fitted(
+        lambda: typesetter.lay_out(
+            "rulebook.html",
+            page,
+            front=front,
+            chapters=list(_chapters(typesetter, page)),
+            index=_index(typesetter, page, []) if has_index else None,
+        )
+    )
+    if has_index:
+        _fill_index(typesetter, page, document, mentions)
+    if edition == "print" and len(document.pages) % 2:
+        document.pages += typesetter.lay_out("blank.html", page).pages
+    pdf = typesetter.write(
+        document, tagged=edition in ("screen", "greyscale"), for_press=edition == "print"
+    )
+    return Output(
+        {file: impose(pdf) if edition == "booklet" else pdf},
+        tuple(dict.fromkeys(typesetter.warnings)),
+    )
+
+
+def _front(
+    typesetter: Typesetter, page: Geometry, edition: Edition, has_index: bool
+) -> dict[str, object]:
+    settings = typesetter.manuscript.settings
+    contents: list[dict[str, Any]] = [
+        {
+            "id": part.heading.get("id"),
+            "title": plain_text(part.heading),
+            "number": number,
+            "sections": [
+                {"id": heading.id, "title": heading.text}
+                for heading in part.chapter.page.headings
+                if heading.level == 2
+            ],
+        }
+        for number, part in _numbered(typesetter)
+    ]
+    if has_index:
+        contents.append({"id": INDEX, "title": settings.word("index"), "number": 0, "sections": []})
+    lines = sum(1 + len(entry["sections"]) for entry in contents)
+    picture = _cover_image(typesetter) if edition != "print" else ""
+    plain = edition == "print" or typesetter.manuscript.look.greyscale
+    short = 1 < lines <= _SHORT_CONTENTS and not picture
+    return {
+        "picture": picture,
+        "art": typesetter.draw("cover.svg", "cover.svg", page=page, plain=plain, short=short),
+        "plain": plain,
+        "title_size": _title_size(settings.title, page),
+        "contents": contents if lines > 1 else [],
+        "lines": lines,
+        "short": short,
+    }
+
+
+def _cover_image(typesetter: Typesetter) -> str:
+    path = typesetter.manuscript.settings.cover_image
+    if not path:
+        return ""
+    data = typesetter.manuscript.assets.get(path, b"")
+    if b"<svg" in data[:4096] or _is_picture(data):
+        return typesetter.resources.add(f"cover{PurePosixPath(path).suffix.lower()}", data)
+    raise DicepressError(
+        f"'{path}' is not a picture that can be printed.",
+        file="book.toml",
+        place="cover_image",
+        fix="Name a PNG, JPEG or SVG file in the book's folder.",
+    )
+
+
+def _is_picture(data: bytes) -> bool:
+    from PIL import Image
+
+    try:
+        Image.open(io.BytesIO(data)).close()
+    except (OSError, Image.DecompressionBombError):
+        return False
+    return True
+
+
+def _title_size(title: str, page: Geometry) -> float:
+    """In millimetres: the longest word fits a line, and the whole fits the top of the cover."""
+    width, height = 0.78 * page.width, 0.2 * page.height
+    ems = [sum(map(_letter_width, word)) for word in title.split()] or [1]
+    longest_word = min(max(ems), 14)
+    whole = math.sqrt(width * height / (1.3 * (sum(ems) + 0.25 * len(ems))))
+    return round(min(width / longest_word, whole, 0.17 * page.width), 1)
+
+
+def _letter_width(letter: str) -> float:
+    """In ems, generously."""
+    if letter in "mwMW@%" or ord(letter) >= 0x2E80:
+        return 1.0
+    return 0.75 if letter.isupper() else 0.58
+
+
+def _numbered(typesetter: Typesetter) -> Iterator[tuple[int, Part]]:
+    """Each chapter with its number, or 0 where the book has one chapter or its own numbers."""
+    chapter = re.escape(typesetter.manuscript.settings.word("chapter"))
+    own = any(
+        re.match(rf"(?i)\d+\b|{chapter}\s", plain_text(part.heading)) for part in typesetter.parts
+    )
+    for number, part in enumerate(typesetter.parts, 1):
+        yield 0 if own or len(typesetter.parts) == 1 else number, part
+
+
+def _chapters(typesetter: Typesetter, page: Geometry) -> Iterator[dict[str, object]]:
+    for place, (number, part) in enumerate(_numbered(typesetter)):
+        yield _chapter(part, part.body) | {
+            "number": number,
+            "art": typesetter.draw("opener.svg", f"opener-{place}.svg", number=number, place=place),
+        }
+
+
+def _chapter(part: Part, body: Element) -> dict[str, object]:
+    return {
+        "file": part.file,
+        "id": part.heading.get("id"),
+        "title": plain_text(part.heading),
+        "running_head": part.heading.get("data-head", ""),
+        "heading": inner_html(part.heading),
+        "html": inner_html(body),
+        "number": 0,
+        "art": "",
+    }
+
+
+def _try_wide_tables(typesetter: Typesetter, page: Geometry) -> None:
+    """Fit doubtful tables on their own, which costs far less than laying the book out twice."""
+    ems = page.measure / (0.9 * page.type_size)
+
+    def doubtful(part: Part) -> Element:
+        holder = Element("body")
+        holder.extend(
+            [b for b in part.body if any(wide_tables.may_be_wide(t, ems) for t in b.iter("table"))]
+        )
+        return holder
+
+    def trial() -> Any:
+        chapters = [
+            _chapter(part, body) for part in typesetter.parts if len(body := doubtful(part))
+        ]
+        return typesetter.lay_out("rulebook.html", page, front=None, chapters=chapters, index=None)
+
+    if any(len(doubtful(part)) for part in typesetter.parts):
+        typesetter.with_tables_fitted(trial)
+
+
+def _index(
+    typesetter: Typesetter, page: Geometry, entries: list[index.Entry], first_page: int = 0
+) -> object:
+    art = typesetter.draw("opener.svg", "opener-index.svg", number=0, place=4)
+    return {"id": INDEX, "entries": entries, "first_page": first_page, "art": art}
+
+
+def _fill_index(
+    typesetter: Typesetter, page: Geometry, document: Any, mentions: list[index.Mention]
+) -> None:
+    """Swap the page kept for the index for the index itself, now that the pages are known."""
+    page_of: dict[str, int] = {}
+    for number, laid_out in enumerate(document.pages, 1):
+        for anchor in laid_out.anchors:
+            page_of.setdefault(anchor, number)
+    if page_of.get(INDEX) == len(document.pages):  # A book's own layout may have no index.
+        values = _index(typesetter, page, index.entries(mentions, page_of), len(document.pages))
+        filled = typesetter.lay_out("rulebook.html", page, front=None, chapters=[], index=values)
+        document.pages[-1:] = filled.pages

@@ -1,0 +1,152 @@
+"""A table too wide for its column is shrunk, or split, or at last has its words broken."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement
+
+from dicepress.prose.html.tree import plain_text
+from dicepress.publish.pdf.tree import add_class, has_class, parents_in, replace
+
+KEY = "data-table"
+_SMALLEST_TYPE = 0.85
+
+
+@dataclass(frozen=True)
+class Overflow:
+    room: float
+    width: float
+    columns: Sequence[float]
+
+
+def overflows(boxes: Sequence[Any]) -> dict[str, Overflow]:
+    """The laid-out tables that are wider than their place, by KEY."""
+    return {key: overflow for box in boxes for key, overflow in _overflows(box, box.width)}
+
+
+def _overflows(box: Any, room: float) -> Iterator[tuple[str, Overflow]]:
+    if hasattr(box, "column_widths") and (key := box.element.get(KEY)):
+        if box.width > room + 1:
+            yield key, Overflow(room, box.width, box.column_widths)
+        return
+    kind = type(box).__name__
+    if kind in ("BlockBox", "TableCellBox") and not box.is_table_wrapper:
+        room = min(room, box.width)
+    for child in box.children:
+        yield from _overflows(child, room)
+
+
+def may_be_wide(table: Element, ems: float) -> bool:
+    """A generous guess, which spares most tables a trial."""
+    widths: dict[int, float] = {}
+    for cells in _grid(table):
+        for cell, first, span in cells:
+            longest = max(map(len, plain_text(cell).split()), default=0)
+            widths[first] = max(widths.get(first, 0), (0.55 * longest + 0.7) / span)
+    return sum(widths.values()) > ems
+
+
+def narrow(root: Element, found: dict[str, Overflow], continued: str) -> tuple[bool, list[str]]:
+    """Take the next step for each wide table. Says if any changed, and which were squeezed."""
+    changed, squeezed = False, []
+    for table in list(root.iter("table")):
+        overflow = found.get(table.get(KEY, ""))
+        if overflow is None or has_class(table, "squeezed"):
+            continue
+        changed = True
+        scale = 0.99 * overflow.room / overflow.width
+        if scale >= _SMALLEST_TYPE and not has_class(table, "shrunk"):
+            add_class(table, "shrunk")
+            table.set("style", f"{table.get('style', '')};--scale:{scale:.3f}".lstrip(";"))
+        elif len(groups := _column_groups(overflow)) > 1 and not has_class(table, "piece"):
+            pieces = [_piece(table, group, n, continued) for n, group in enumerate(groups)]
+            _put_pieces(root, table, pieces)
+        else:
+            add_class(table, "squeezed")
+            squeezed.append(_name(table))
+    return changed, squeezed
+
+
+def _column_groups(overflow: Overflow) -> list[list[int]]:
+    """Even runs of columns that fit, each led by the first column."""
+    first, *rest = overflow.columns
+    room = 0.97 * overflow.room - first
+    if not rest or max(rest) > room:
+        return []
+
+    def runs(most: int) -> list[list[int]]:
+        groups: list[list[int]] = []
+        used = 0.0
+        for column, width in enumerate(rest, 1):
+            if not groups or used + width > room or len(groups[-1]) > most:
+                groups.append([0])
+                used = 0
+            groups[-1].append(column)
+            used += width
+        return groups
+
+    fullest = runs(len(rest))
+    even = runs(-(-len(rest) // len(fullest)))
+    return even if len(even) == len(fullest) else fullest
+
+
+def _piece(table: Element, columns: list[int], number: int, continued: str) -> Element:
+    piece = deepcopy(table)
+    piece.set(KEY, f"{table.get(KEY)}.{number}")
+    add_class(piece, "piece")
+    for group in piece.findall("colgroup"):
+        piece.remove(group)
+    for row, cells in zip(_rows(piece), list(_grid(piece)), strict=True):
+        for cell, first, span in cells:
+            if kept := sum(first <= column < first + span for column in columns):
+                cell.set("colspan", str(kept))
+            else:
+                row.remove(cell)
+    if number:
+        # Anchors stay with the first piece that shows them.
+        piece.attrib.pop("id", None)
+        labels = [cell for cells in _grid(piece) for cell, first, _ in cells if first == 0]
+        for repeated in (*piece.findall("caption"), *labels):
+            for element in repeated.iter():
+                element.attrib.pop("id", None)
+        for caption in piece.findall("caption"):
+            SubElement(caption, "span", {"class": "continued"}).text = f" ({continued})"
+    return piece
+
+
+def _put_pieces(root: Element, table: Element, pieces: list[Element]) -> None:
+    parent = parents_in(root)[table]
+    replace(parent, table, *pieces)
+    if has_class(parent, "figure"):
+        add_class(parent, "long")
+
+
+def _rows(table: Element) -> list[Element]:
+    return table.findall("*/tr")
+
+
+def _grid(table: Element) -> Iterator[list[tuple[Element, int, int]]]:
+    """Each row's cells, with the first column that each covers and how many."""
+    taken_until: dict[int, int] = {}
+    for number, row in enumerate(_rows(table)):
+        cells, column = [], 0
+        for cell in (cell for cell in row if cell.tag in ("td", "th")):
+            while taken_until.get(column, 0) > number:
+                column += 1
+            across = _span(cell, "colspan")
+            cells.append((cell, column, across))
+            for covered in range(column, column + across):
+                taken_until[covered] = number + _span(cell, "rowspan")
+            column += across
+        yield cells
+
+
+def _span(cell: Element, name: str) -> int:
+    text = cell.get(name, "").strip()
+    return min(max(int(text[:6]), 1), 1000) if text.isdecimal() else 1
+
+
+def _name(table: Element) -> str:
+    named = [*table.findall("caption"), *table.iter("th"), *table.iter("td")]
+    return table.get("data-title") or next(filter(None, map(plain_text, named)), "")[:60]

@@ -1,0 +1,1 @@
+"""The question language: its sandbox, filters, figure calls and errors."""

@@ -1,0 +1,190 @@
+"""A spreadsheet of characters, monsters or gear, as chapters see it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from dicepress.core.errors import DicepressError, located, raise_all, suggest
+from dicepress.core.text import decode, key_name, slug
+from dicepress.rosters import csv_rows, xlsx_rows
+from dicepress.rosters.cells import Cell, Column, decimal_marks
+from dicepress.rosters.header import HeadedRows, find_table
+
+_MOST_ERRORS = 20
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|totale|sum|summe|suma|gesamt):?", re.IGNORECASE)
+
+
+class Entry:
+    """One entry. It has no public attribute, so that any heading can be one."""
+
+    def __init__(
+        self, name: str, cells: Sequence[Cell], headings: "_Headings", number: int
+    ) -> None:
+        self._name = name
+        self._cells = tuple(cells)
+        self._headings = headings
+        self._number = number
+
+    def __getitem__(self, key: object) -> Cell:
+        if (index := self._headings.index(key)) is None:
+            raise DicepressError(
+                f"{self._headings.file} has no column '{str(key)[:60]}'.",
+                fix=suggest(key_name(str(key)), map(key_name, self._headings.names)),
+            )
+        return self._cells[index]
+
+    def __getattr__(self, heading: str) -> Cell:
+        """For a mechanic that is handed a row."""
+        if heading.startswith("_"):
+            raise AttributeError(heading)
+        try:
+            return self[heading]
+        except DicepressError as error:
+            raise AttributeError(f"{error.problem} {error.fix}") from None
+
+    def __contains__(self, heading: object) -> bool:
+        return isinstance(heading, str) and self._headings.index(heading) is not None
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(self._cells)
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    def __str__(self) -> str:
+        return self._name
+
+    __repr__ = __str__
+
+    def __fingerprint__(self) -> object:
+        return self._headings.names, [(cell, getattr(cell, "typed", "")) for cell in self._cells]
+
+
+class _Headings:
+    def __init__(self, names: Sequence[str], file: str) -> None:
+        self.names = tuple(names)
+        self.file = file
+        self._exact = {key_name(name): index for index, name in enumerate(names)}
+        self._loose: dict[str, int | None] = {}
+        for index, loose in enumerate(map(slug, names)):
+            # 'HP (max)' is hp_max, unless another heading is too.
+            self._loose[loose] = None if loose in self._loose or not loose else index
+
+    def index(self, key: object) -> int | None:
+        if isinstance(key, str):
+            return self._exact.get(key_name(key), self._loose.get(slug(key)))
+        return key if isinstance(key, int) and -len(self.names) <= key < len(self.names) else None
+
+
+class Roster:
+    """Rows in the file's order. `roster["Ines"]` finds one by its first cell."""
+
+    def __init__(self, rows: Sequence[Entry], headings: _Headings) -> None:
+        self._rows = tuple(rows)
+        self._headings = headings
+        self._named: dict[str, list[Entry]] = {}
+        for row in rows:
+            self._named.setdefault(_row_key(str(row)), []).append(row)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self._headings.names
+
+    def __getitem__(self, key: object) -> "Entry | Roster":
+        file = self._headings.file
+        if isinstance(key, slice):
+            return Roster(self._rows[key], self._headings)
+        if isinstance(key, int):
+            if -len(self) <= key < len(self):
+                return self._rows[key]
+            raise DicepressError(
+                f"{file} has {len(self)} entries, so there is none at position {key}.",
+                fix="Positions start at 0. To find an entry by its first cell, put that in quotes.",
+            )
+        name = str(key)
+        rows = self._named.get(_row_key(name), [])
+        rows = [row for row in rows if str(row) == name] or rows
+        if not rows:
+            raise DicepressError(
+                f"{file} has no entry '{name[:60]}'.", fix=suggest(name, map(str, self._rows))
+            )
+        if len(rows) > 1:
+            raise DicepressError(
+                f"{file} has '{name[:60]}' in rows {rows[0]._number} and {rows[1]._number}.",
+                fix="Give each a name of its own.",
+            )
+        return rows[0]
+
+    def __contains__(self, name: object) -> bool:
+        return _row_key(str(name)) in self._named
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self._rows)
+
+    def __reversed__(self) -> Iterator[Entry]:
+        return reversed(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self._rows))
+
+    __repr__ = __str__
+
+    def __fingerprint__(self) -> object:
+        return self.columns, self._rows
+
+
+def _row_key(name: str) -> str:
+    return key_name(name).replace("’", "'")
+
+
+def read_roster(data: bytes, file: str) -> Roster:
+    """A CSV, TSV or xlsx file, told apart by its content and not its name."""
+    with located(file=file):
+        if data.startswith(b"\xd0\xcf\x11\xe0"):
+            raise DicepressError(
+                "This is an old .xls workbook, or has a password.", fix=xlsx_rows.SAVE_AS
+            )
+        if data.startswith(b"PK\x03\x04"):
+            sheet, separator = xlsx_rows.read_rows(data), ""
+        else:
+            sheet, separator = csv_rows.read_rows(decode(data, file))
+        table = find_table(sheet)
+        headings = _Headings(table.headings, file)
+        return Roster(_read_rows(table, headings, separator), headings)
+
+
+def _read_rows(table: HeadedRows, headings: _Headings, separator: str) -> list[Entry]:
+    marks = decimal_marks(cell for row in table.rows.values() for cell in row)
+    # Semicolons part the cells where the comma is the decimal mark, so there 1.234 is in doubt.
+    point = set() if separator == ";" else {"."}
+    columns = [
+        Column(list(texts), marks, point) for texts in zip(*table.rows.values(), strict=True)
+    ]
+    rows, errors = [], []
+    for number, texts in table.rows.items():
+        cells = []
+        for text, column, heading in zip(texts, columns, table.headings, strict=True):
+            place = f"row {number}, column {heading}"
+            try:
+                cells.append(column.read(text, f"{headings.file}, {place}"))
+            except DicepressError as error:
+                error.locate(place=place)
+                errors.append(error)
+        rows.append(Entry(str(texts[0]), cells, headings, number))
+    raise_all(errors[:_MOST_ERRORS])
+    return rows[:-1] if len(rows) > 1 and _is_total(rows[-1], rows[:-1]) else rows
+
+
+def _is_total(last: Entry, others: list[Entry]) -> bool:
+    """A row that sums the others is no entry. 'Total' cover, with figures of its own, is one."""
+    if not _TOTAL.fullmatch(str(last)):
+        return False
+    columns = zip(last, zip(*others, strict=True), strict=True)
+    return any(
+        not isinstance(total, str)
+        and total != 0
+        and total == sum(cell for cell in cells if not isinstance(cell, str))
+        for total, cells in columns
+    )
