@@ -1,9 +1,10 @@
 import signal
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from dicepress.core import cache, limits, workers
+from dicepress.core.run import using
 
 settings.register_profile(
     "seeded",
@@ -20,10 +21,13 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
-def _clean_process(tmp_path_factory, monkeypatch):
-    """No test sees the user's cache, or what an earlier test's command put in force."""
+def _own_cache(tmp_path_factory, monkeypatch):
+    """No test sees the user's cache."""
     monkeypatch.setenv("DICEPRESS_CACHE", str(tmp_path_factory.mktemp("cache")))
-    yield
-    cache.use_cache(None)
-    limits.use_limits({})
-    workers.use_jobs(0)
+
+
+@pytest.fixture
+def use():
+    """`use(jobs=2)` changes the run for the rest of the test."""
+    with ExitStack() as stack:
+        yield lambda **changes: stack.enter_context(using(**changes))

@@ -7,8 +7,8 @@ from dicepress.core import cache
 
 
 @pytest.fixture
-def folder():
-    cache.use_cache(cache.default_folder())
+def folder(use):
+    use(cache_folder=cache.default_folder())
     return cache.default_folder()
 
 
@@ -36,9 +36,9 @@ def test_an_entry_under_another_name_is_a_miss(folder):
     assert cache.load("two") is cache.MISSING
 
 
-def test_an_unwritable_cache_costs_only_time(tmp_path):
+def test_an_unwritable_cache_costs_only_time(use, tmp_path):
     (tmp_path / "file").write_text("in the way")
-    cache.use_cache(tmp_path / "file" / "cache")
+    use(cache_folder=tmp_path / "file" / "cache")
     assert cache.remember("key", lambda: 7) == 7
     cache.trim()
 

@@ -3,12 +3,12 @@ import os
 import sys
 import time
 from functools import partial
-from pathlib import Path
 
 import pytest
 
 from dicepress.core import workers
 from dicepress.core.errors import DicepressError, raise_all
+from dicepress.core.run import this_run, using
 
 
 def held_until_helped(*tasks):
@@ -20,8 +20,8 @@ def held_until_helped(*tasks):
         time.sleep(0.3)
         return os.getpid()
 
-    workers.use_jobs(2)
-    return workers.in_processes([("wait", wait), *(("task", task) for task in tasks)])
+    with using(jobs=2, limits={"dice": 7}):
+        return workers.in_processes([("wait", wait), *(("task", task) for task in tasks)])
 
 
 def test_long_work_is_shared_and_no_worker_outlives_it():
@@ -52,11 +52,8 @@ def test_a_worker_that_dies_is_reported():
         held_until_helped(partial(os._exit, 9))
 
 
-def test_a_worker_never_starts_in_a_folder_that_is_only_being_visited(tmp_path):
-    def visit():
-        with workers.working_in(str(tmp_path)):
-            time.sleep(2 * workers._HEAD_START)
-        time.sleep(1)  # For the worker to take the next task.
-
-    workers.use_jobs(2)
-    assert workers.in_processes([("visit", visit), ("where", Path.cwd)]) == [None, Path.cwd()]
+def test_the_run_goes_with_each_task_and_ends_with_its_block():
+    assert held_until_helped(this_run)[1].limits == {"dice": 7}
+    with using(jobs=2, limits={"dice": 8}):
+        assert workers.in_threads(lambda _: this_run().limits["dice"], "ab") == [8, 8]
+    assert this_run().limits == {}

@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicepress.core.errors import DicepressError, TooLargeError
-from dicepress.core.limits import use_limits
 from dicepress.dice import Pool, dice
 from dicepress.dice.bands import read_range
 
@@ -52,26 +51,26 @@ def test_huge_rolls_are_refused_in_little_memory(text, limit):
         tracemalloc.stop()
 
 
-def test_work_adds_up_over_a_formula():
+def test_work_adds_up_over_a_formula(use):
     with pytest.raises(TooLargeError, match="dice_work"):
         dice("d1000*d1000*d1000")
-    use_limits({"dice_work": 20})
+    use(limits={"dice_work": 20})
     assert dice("d100*d100").highest == 10_000
     with pytest.raises(TooLargeError, match="dice_work"):
         dice("+".join(["0*(d100*d100)"] * 20))
 
 
-def test_a_question_that_needs_too_great_a_depth_is_refused_and_spoils_no_other():
-    use_limits({"dice_work": 20})
+def test_a_question_that_needs_too_great_a_depth_is_refused_and_spoils_no_other(use):
+    use(limits={"dice_work": 20})
     roll = dice("5d10!!kh3")
     with pytest.raises(TooLargeError):
         roll.at_least(3000)
     assert roll.at_least(3) == 1
 
 
-def test_a_book_can_move_a_limit():
+def test_a_book_can_move_a_limit(use):
     assert dice("11d6").lowest == 11
-    use_limits({"dice": 10})
+    use(limits={"dice": 10})
     with pytest.raises(TooLargeError):
         dice("11d6")
 
@@ -83,8 +82,8 @@ def test_the_longest_and_deepest_formulas_are_read():
 
 @settings(max_examples=400)
 @given(st.one_of(st.text(), st.lists(st.sampled_from(PIECES), max_size=8).map("".join)))
-def test_any_text_gives_a_result_or_a_clear_error(text):
-    use_limits({"dice_work": 50})
+def test_any_text_gives_a_result_or_a_clear_error(use, text):
+    use(limits={"dice_work": 50})
     for reader in (Pool.parse, read_range):
         with suppress(DicepressError):
             reader(text)
@@ -97,7 +96,7 @@ def test_any_text_gives_a_result_or_a_clear_error(text):
 @pytest.mark.parametrize(
     ("text", "lowest"), [("10d6!>=5dl2", 8), ("4d%!dh1", 3), ("4d6!>=3kl5", 4), ("3d%!kl4", 3)]
 )
-def test_ordinary_exploding_pools_are_far_inside_the_work_limit(text, lowest):
-    use_limits({"dice_work": 200})
+def test_ordinary_exploding_pools_are_far_inside_the_work_limit(use, text, lowest):
+    use(limits={"dice_work": 200})
     assert dice(text).lowest == lowest
     assert dice(text).rows()[-1].outcome > dice(text).median

@@ -11,7 +11,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from dicepress.core import cache
 from dicepress.core.fingerprint import fingerprint
 from dicepress.figures.charts import formats
 from dicepress.figures.charts.axes import value_scale
@@ -180,12 +179,12 @@ def run_elsewhere(folder, stored):
     script = f"""
 import pathlib, sys
 sys.path[:0] = {sys.path!r}
-from dicepress.core.cache import use_cache
+from dicepress.core.run import using
 from dicepress.core.fingerprint import fingerprint
-from dicepress.figures.charts import Look, chart_files
+from dicepress.figures.charts.formats import Look, chart_files
 from sample_figures import CHARTS
-use_cache(pathlib.Path.cwd() if {stored} else None)
-print(fingerprint(chart_files(CHARTS[0], Look())))
+with using(cache_folder=pathlib.Path.cwd() if {stored} else None):
+    print(fingerprint(chart_files(CHARTS[0], Look())))
 print(*sorted({{"matplotlib", "fontTools"}} & {{*sys.modules}}))
 """
     command = [sys.executable, "-c", script]
@@ -193,8 +192,8 @@ print(*sorted({{"matplotlib", "fontTools"}} & {{*sys.modules}}))
     return (ran.stdout + ran.stderr).split()
 
 
-def test_a_stored_chart_loads_no_drawing_library(tmp_path):
-    cache.use_cache(tmp_path)
+def test_a_stored_chart_loads_no_drawing_library(use, tmp_path):
+    use(cache_folder=tmp_path)
     expected = fingerprint(formats.chart_files(CHARTS[0], LOOK))
     assert run_elsewhere(tmp_path, stored=True) == [expected]
 

@@ -8,11 +8,11 @@ import pytest
 from pydantic import ValidationError
 
 from dicepress import DicepressError, RuleSettings
-from dicepress.core import cache
 from dicepress.core.chance import Chance
 from dicepress.core.remarks import listening
+from dicepress.games import built_in
 from dicepress.mechanics import loading
-from dicepress.mechanics.loading import built_in, load_mechanic
+from dicepress.mechanics.loading import load_mechanic
 from dicepress.questions.sandbox import Sandbox
 from dicepress.solver import induction, solution
 from dicepress.solver.memo import Memo
@@ -123,8 +123,8 @@ def test_the_example_is_short():
     assert len(PIG.splitlines()) < 60
 
 
-def test_stored_answers_need_no_solve_and_say_the_same(solves, tmp_path):
-    cache.use_cache(tmp_path)
+def test_stored_answers_need_no_solve_and_say_the_same(use, solves, tmp_path):
+    use(cache_folder=tmp_path)
 
     def answers():
         start_afresh()
@@ -151,8 +151,8 @@ def test_stored_answers_need_no_solve_and_say_the_same(solves, tmp_path):
     }
 
 
-def test_no_answer_is_stale(tmp_path):
-    cache.use_cache(tmp_path)
+def test_no_answer_is_stale(use, tmp_path):
+    use(cache_folder=tmp_path)
     assert coin().play().value == 1
     assert coin(count=4).play().value == 2
     assert coin().play(4).value == coin().play(more=4).value == 3
@@ -165,8 +165,8 @@ def test_no_answer_is_stale(tmp_path):
     ("top", "reading"),
     [("", "open(self.name)"), ("from pathlib import Path", "Path(self.name).open()")],
 )
-def test_code_that_can_read_files_is_never_stored(top, reading, tmp_path):
-    cache.use_cache(tmp_path / "cache")
+def test_code_that_can_read_files_is_never_stored(use, top, reading, tmp_path):
+    use(cache_folder=tmp_path / "cache")
     source = (
         f"{top}\nclass Questions:\n def __init__(self, rules): self.name = rules.name\n"
         f" def text(self):\n  with {reading} as file: return file.read()"
@@ -178,8 +178,8 @@ def test_code_that_can_read_files_is_never_stored(top, reading, tmp_path):
         assert not mechanic.pure
 
 
-def test_what_has_no_fingerprint_is_worked_out(tmp_path):
-    cache.use_cache(tmp_path)
+def test_what_has_no_fingerprint_is_worked_out(use, tmp_path):
+    use(cache_folder=tmp_path)
     assert coin().play().distribution(lambda at: 2 * at.heads).mean == 2
     assert coin().play().distribution(lambda at: 3 * at.heads).mean == 3
 

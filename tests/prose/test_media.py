@@ -4,7 +4,6 @@ import base64
 
 import pytest
 
-from dicepress.core import limits
 from dicepress.core.errors import DicepressError, TooLargeError
 from prose.drafts import FILE, page, picture, root
 
@@ -79,8 +78,8 @@ def test_an_image_that_cannot_be_shown_leaves_its_text_and_a_warning(source, sai
     assert said in read.warnings[0]
 
 
-def test_a_huge_image_is_refused():
-    limits.use_limits({"image_megapixels": 1})
+def test_a_huge_image_is_refused(use):
+    use(limits={"image_megapixels": 1})
     with pytest.raises(TooLargeError, match=r"a\.png"):
         page("![](a.png)", files={"a.png": picture(size=(1100, 1000))})
 

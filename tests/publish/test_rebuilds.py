@@ -1,13 +1,14 @@
 """A rebuild gives what a build from nothing gives, and does no more than it must."""
 
+import html
 import random
 import subprocess
 import sys
 
 import pytest
 
-from books import files_in, run, write_files
-from dicepress.core import cache
+from books import files_in, run, write_book, write_files
+from dicepress.core import cache, workers
 from dicepress.manuscript import render
 from dicepress.mechanics import loading
 
@@ -59,8 +60,12 @@ def edit(book, file, form):
 
 
 @pytest.fixture
-def book(tmp_path, monkeypatch):
+def no_pdfs(monkeypatch):
     monkeypatch.setattr("dicepress.publish.pdf.pango_problem", lambda: "PDFs are tested apart.")
+
+
+@pytest.fixture
+def book(tmp_path):
     for file in EDITS:
         edit(tmp_path / "book", file, 0)
     return tmp_path / "book"
@@ -73,14 +78,27 @@ def build(book, out, *more):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 5))]
+    ("seed", "jobs", "with_pdfs"),
+    [
+        (0, 1, False),
+        pytest.param(1, 1, False, marks=pytest.mark.slow),
+        pytest.param(2, 1, False, marks=pytest.mark.slow),
+        pytest.param(3, 2, False, marks=pytest.mark.slow),
+        pytest.param(4, 2, True, marks=pytest.mark.slow),
+    ],
 )
-def test_a_rebuild_equals_a_build_from_nothing(book, tmp_path, monkeypatch, seed):
+def test_a_rebuild_equals_a_build_from_nothing(
+    book, tmp_path, monkeypatch, request, seed, jobs, with_pdfs
+):
+    if not with_pdfs:
+        request.getfixturevalue("no_pdfs")
+    monkeypatch.setattr(workers, "_HEAD_START", 0)
     chance = random.Random(seed)
     build(book, tmp_path / "out")
     for step, file in enumerate(chance.sample(list(EDITS) * (2 if seed else 1), len(EDITS))):
         edit(book, file, chance.choice([1, 3] if not seed else range(4)))
-        rebuilt = build(book, tmp_path / "out")
+        rebuilt = build(book, tmp_path / "out", "--jobs", jobs)
+        assert ("rulebook.pdf" in rebuilt) == with_pdfs
         with monkeypatch.context() as fresh:
             fresh.setenv("DICEPRESS_CACHE", str(tmp_path / f"cache-{step}"))
             fresh.setattr(loading, "_loaded", type(loading._loaded)())
@@ -88,7 +106,37 @@ def test_a_rebuild_equals_a_build_from_nothing(book, tmp_path, monkeypatch, seed
             assert rebuilt == build(book, tmp_path / f"fresh-{step}"), file
 
 
-def test_only_what_changed_is_made_again(book, tmp_path, monkeypatch):
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_raised_limit_reaches_every_process_and_remakes_the_site(
+    tmp_path, no_pdfs, monkeypatch, jobs
+):
+    monkeypatch.setattr(workers, "_HEAD_START", 0)
+    chapter = '# One\n{{ calculator("40d6") }}\n{{ distribution("2d6") }}'
+    for most in (60, 70):
+        book = write_book(
+            tmp_path / "book", chapter, settings=f"[limits]\ncalculator_dice = {most}"
+        )
+        page = html.unescape(
+            build(book, tmp_path / "out", "--jobs", jobs)["site/one.html"].decode()
+        )
+        assert f'"most_dice": {most}' in page
+
+
+def test_another_version_of_a_library_changes_every_key(tmp_path, monkeypatch):
+    def key_with(version):
+        (tmp_path / version / f"numpy-{version}.dist-info").mkdir(parents=True)
+        script = (
+            "from dicepress.core.fingerprint import *; print(code_fingerprint('dicepress.dice'))"
+        )
+        script = f"import sys; sys.path.append({str(tmp_path / version)!r}); {script}"
+        return subprocess.run(
+            [sys.executable, "-c", script], capture_output=True, check=True
+        ).stdout
+
+    assert key_with("1.0") != key_with("1.1")
+
+
+def test_only_what_changed_is_made_again(book, no_pdfs, tmp_path, monkeypatch):
     edit(book, "chapters/2.md", 1)
     build(book, tmp_path / "out")
     written, real = [], render.write_chapter
@@ -120,7 +168,7 @@ def test_a_stakes_change_solves_no_idea_game(book, tmp_path):
 
 def test_two_builds_at_once_over_a_damaged_cache(book, tmp_path):
     expected = build(book, tmp_path / "out", "tables")
-    for path, _ in cache.entries():
+    for path in cache.default_folder().iterdir():
         path.write_bytes(path.read_bytes()[:-1])
     command = [
         sys.executable,

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from books import manuscript_of, run
-from dicepress.core import cache
 from dicepress.figures.values import Chart
 
 pytestmark = pytest.mark.slow
@@ -16,11 +15,11 @@ CONTENT = Path(__file__).parents[2] / "content"
 
 
 @pytest.fixture(autouse=True)
-def _one_cache(_clean_process, tmp_path_factory, monkeypatch):
+def _one_cache(use, _own_cache, tmp_path_factory, monkeypatch):
     """A change to one game then solves only that game again."""
     folder = tmp_path_factory.getbasetemp() / "shipped-cache"
     monkeypatch.setenv("DICEPRESS_CACHE", str(folder))
-    cache.use_cache(folder)
+    use(cache_folder=folder)
 
 
 def words(*changes):

@@ -8,7 +8,6 @@ import pytest
 
 from dicepress import DicepressError, solve
 from dicepress.core.errors import TooLargeError
-from dicepress.core.limits import use_limits
 from toy_games import HALF, Walk, Written
 
 
@@ -159,8 +158,8 @@ def test_a_value_lost_in_rounding_is_an_error(power):
         ),
     ],
 )
-def test_limits(limit, game, exact):
-    use_limits({limit: 50})
+def test_limits(use, limit, game, exact):
+    use(limits={limit: 50})
     error = refusal(game, exact)
     assert isinstance(error, TooLargeError)
     assert f"--set limits.{limit}=" in error.fix

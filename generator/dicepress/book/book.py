@@ -13,8 +13,9 @@ from dicepress.book.toml_file import TomlFile, read_toml, read_value
 from dicepress.book.validation import validated
 from dicepress.core.errors import DicepressError, located, raise_all, suggest
 from dicepress.core.fingerprint import fingerprint
-from dicepress.core.limits import use_limits
+from dicepress.core.remarks import listening
 from dicepress.core.resources import SHIPPED_BOOK
+from dicepress.core.run import using
 from dicepress.core.text import key_name
 from dicepress.games import built_in
 from dicepress.mechanics.loading import Mechanic, load_mechanic
@@ -47,6 +48,7 @@ class Book:
     rosters: Mapping[str, Any]
     fingerprint: str
     """Of all that a question can see."""
+    notes: tuple[str, ...]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker opens the book for itself: a designer's code cannot be sent to it."""
@@ -94,31 +96,31 @@ def read_changes(changes: Sequence[str]) -> dict[str, Any]:
 
 
 def open_book(root: Path, changes: Sequence[str] = (), *, allow_code: bool = True) -> Book:
-    """Read and check a book, and put its limits in force."""
-    use_limits({})
+    """Read and check a book. Whoever then works on it does so `using` its limits."""
     folder = BookFolder(root)
     values = read_changes(changes)
     own = {key: values.pop(key) for key in list(values) if key.startswith(("book.", "limits."))}
-    file = read_toml(folder.text("book.toml"), "book.toml")
-    settings = _settings(file, {key.removeprefix("book."): value for key, value in own.items()})
-    if not allow_code:
-        _refuse_code(folder, settings, file)
-        # Limits protect the reader of a stranger's book, so only the reader may raise them.
-        chosen = {key.partition(".")[2] for key in own if "limits." in key}
-        settings = settings.model_copy(
-            update={"limits": {k: v for k, v in settings.limits.items() if k in chosen}}
-        )
-    use_limits(settings.limits)
-
-    mechanics = _mechanics(folder, settings, file)
-    rules_text = folder.text("rules.toml") if folder.has("rules.toml") else ""
-    rules = read_rules(read_toml(rules_text, "rules.toml"), mechanics)
-    rules = rules.changed(values, "--set") if values else rules
-    rosters = _rosters(folder, settings, file, mechanics)
+    with listening() as remarks:
+        file = read_toml(folder.text("book.toml"), "book.toml")
+        settings = _settings(file, {key.removeprefix("book."): v for key, v in own.items()})
+        if not allow_code:
+            _refuse_code(folder, settings, file)
+            # Limits protect the reader of a stranger's book, so only the reader may raise them.
+            chosen = {key.partition(".")[2] for key in own if "limits." in key}
+            settings = settings.model_copy(
+                update={"limits": {k: v for k, v in settings.limits.items() if k in chosen}}
+            )
+        with using(limits=settings.limits):
+            mechanics = _mechanics(folder, settings, file)
+            rules_text = folder.text("rules.toml") if folder.has("rules.toml") else ""
+            rules = read_rules(read_toml(rules_text, "rules.toml"), mechanics)
+            rules = rules.changed(values, "--set") if values else rules
+            rosters = _rosters(folder, settings, file, mechanics)
     # The settings files count by their values, so that editing a comment remakes nothing.
     files = {look: found for look, found in folder.seen.items() if not look[1].endswith(".toml")}
     source = BookSource(folder.root, tuple(changes), allow_code)
-    return Book(source, folder, settings, rules, rosters, fingerprint((settings, rules, files)))
+    seen = fingerprint((settings, rules, files))
+    return Book(source, folder, settings, rules, rosters, seen, tuple(remarks.warnings))
 
 
 def _settings(file: TomlFile, changes: Mapping[str, Any]) -> BookSettings:

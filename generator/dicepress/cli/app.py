@@ -20,7 +20,6 @@ from dicepress.cli.publish import publish
 from dicepress.cli.serve import serve
 from dicepress.cli.sweep import sweep
 from dicepress.cli.tune import tune
-from dicepress.core import cache as store
 from dicepress.core.errors import DicepressError, SeveralErrors
 
 app = typer.Typer(
@@ -74,6 +73,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         for each in error.errors if isinstance(error, SeveralErrors) else [error]:
             complain("error", str(each))
         return 2
-    finally:
-        store.trim()
     return 0

@@ -36,9 +36,13 @@ def ask(
     from dicepress.questions.asking import Questions
     from dicepress.questions.errors import explained
 
-    questions = Questions(chosen_book(book, changes, no_code, jobs))
-    with showing_progress(), listening() as remarks, located(place="in the question"):
-        answer = questions.ask(question)
+    with (
+        chosen_book(book, changes, no_code, jobs) as opened,
+        showing_progress(),
+        listening() as remarks,
+        located(place="in the question"),
+    ):
+        answer = Questions(opened).ask(question)
         with explained({}):  # A lazy answer does its work when it is printed.
             rows = [(json.dumps(answer_data(answer)),)] if as_json else _in_full(answer)
     print_warnings(remarks.warnings)

@@ -9,6 +9,7 @@ import typer
 from dicepress.cli.options import BookOption, JobsOption, NoCodeOption, SetOption, chosen_book
 from dicepress.cli.printing import complain, print_columns, print_warnings, showing_progress
 from dicepress.core.errors import DicepressError, suggest
+from dicepress.core.remarks import Note
 
 if TYPE_CHECKING:
     from dicepress.book.book import Book
@@ -52,9 +53,9 @@ def build(
     wanted = _targets(targets)
     flags = {"editions": edition, "page_size": page_size, "sheet_size": sheet_size}
     settings = [f"book.{key}={value!r}" for key, value in flags.items() if value]
-    opened = chosen_book(book, [*(changes or []), *settings], no_code, jobs)
-    check_place(out, opened.folder.root)
-    outputs = made_outputs(opened, wanted, strict=strict)
+    with chosen_book(book, [*(changes or []), *settings], no_code, jobs) as opened:
+        check_place(out, opened.folder.root)
+        outputs = made_outputs(opened, wanted, strict=strict)
     if wanted == ["quickref"] and not outputs["quickref"].files:
         raise DicepressError(
             "The book has no quick reference.",
@@ -79,7 +80,7 @@ def made_outputs(book: "Book", wanted: list[str], *, strict: bool) -> dict[str, 
     made = [warning for each in outputs.values() for warning in each.warnings]
     warnings = [*manuscript.warnings, *made, *misses, *no_pdfs]
     print_warnings(warnings)
-    if strict and warnings:
+    if strict and not all(isinstance(each, Note) for each in warnings):
         complain("error", "--strict allows no warnings, so nothing was written.")
         raise typer.Exit(1)
     return outputs

@@ -7,6 +7,7 @@ import typer
 from dicepress.cli.options import BookOption, SetOption
 from dicepress.core import cache as store
 from dicepress.core.errors import DicepressError
+from dicepress.core.run import using
 
 
 def cache(
@@ -17,8 +18,8 @@ def cache(
     """Show where stored answers are kept, or clear them. All books share them."""
     if action not in ("show", "clear"):
         raise DicepressError(f"The cache cannot '{action}'.", fix="Write show or clear.")
-    store.use_cache(store.default_folder())
-    if action == "clear":
-        store.trim(0)
-    sizes = [status.st_size for _, status in store.entries()]
+    with using(cache_folder=store.default_folder()):
+        if action == "clear":
+            store.trim(0)
+        sizes = [status.st_size for _, status in store.entries()]
     print(f"{store.default_folder()}: {len(sizes)} entries, {sum(sizes) / 1e6:.1f} MB")

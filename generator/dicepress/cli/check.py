@@ -27,8 +27,7 @@ def check(
     from dicepress.manuscript.chapters import write_manuscript
     from dicepress.manuscript.checks import all_checks
 
-    opened = chosen_book(book, changes, no_code, jobs)
-    with showing_progress():
+    with chosen_book(book, changes, no_code, jobs) as opened, showing_progress():
         manuscript = write_manuscript(opened)
         checks = all_checks(opened, manuscript)
     print_warnings(manuscript.warnings)

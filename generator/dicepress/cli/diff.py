@@ -54,14 +54,14 @@ def diff(
     at_most_one(json=as_json, markdown=markdown)
     if html:
         require_ending(html, ".html", ".htm")
-    source = chosen_book(book, changes, no_code, jobs).source
-    limits = tuple(each for each in source.changes if each.lower().startswith("limits."))
-    edits = [each for each in source.changes if each not in limits]
-    ref = ref or (None if edits else "HEAD")
-    with showing_progress():
+    with chosen_book(book, changes, no_code, jobs) as opened, showing_progress():
+        source = opened.source
+        limits = tuple(each for each in source.changes if each.lower().startswith("limits."))
+        edits = [each for each in source.changes if each not in limits]
+        ref = ref or (None if edits else "HEAD")
         with _earlier(replace(source, changes=limits), ref) as earlier:
             before = version_of(earlier.open(), ref or "the book as it is")
-        after = version_of(source.open(), ", ".join(edits) or "the book as it is")
+        after = version_of(opened, ", ".join(edits) or "the book as it is")
         moved = compare(before, after)
     print_warnings(after.manuscript.warnings)
     if html:

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -75,21 +76,21 @@ def odds(
     at_most_one(csv=as_csv, json=as_json, markdown=as_markdown)
     mode = "at_least" if at_least else "at_most" if at_most else "exactly"
     needs_book = book or changes or any(map(_RULE.fullmatch, formulas))
-    opened = chosen_book(book, changes, no_code) if needs_book else None
-    named = {name: roll for formula in formulas for name, roll in _rolls(formula, opened)}
-    if as_json:
-        text = json.dumps([_as_data(roll, up_to) for roll in named.values()]) + "\n"
-    elif as_csv or as_markdown:
-        from dicepress.figures.tables.formats import table_csv, table_markdown
+    with chosen_book(book, changes, no_code) if needs_book else nullcontext() as opened:
+        named = {name: roll for formula in formulas for name, roll in _rolls(formula, opened)}
+        if as_json:
+            text = json.dumps([_as_data(roll, up_to) for roll in named.values()]) + "\n"
+        elif as_csv or as_markdown:
+            from dicepress.figures.tables.formats import table_csv, table_markdown
 
-        table = _table(named, mode, up_to, whole=as_csv)
-        csv = table_csv(table, exact=True).decode("utf-8-sig") if as_csv else ""
-        text = csv.replace("\r\n", "\n") or table_markdown(table)
-    else:
-        text = _for_terminal(named, _table(named, mode, up_to, whole=False))
-    if chart:
-        _draw(chart, named, mode, up_to)
-    sys.stdout.write(text)
+            table = _table(named, mode, up_to, whole=as_csv)
+            csv = table_csv(table, exact=True).decode("utf-8-sig") if as_csv else ""
+            text = csv.replace("\r\n", "\n") or table_markdown(table)
+        else:
+            text = _for_terminal(named, _table(named, mode, up_to, whole=False))
+        if chart:
+            _draw(chart, named, mode, up_to)
+        sys.stdout.write(text)
 
 
 def _check_options(context: typer.Context, formulas: list[str]) -> None:

@@ -1,13 +1,18 @@
 """The options that commands share, and the book that they choose."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dicepress.cli.printing import print_warnings
+from dicepress.core import cache
 from dicepress.core.errors import DicepressError
 from dicepress.core.resources import SHIPPED_BOOK
+from dicepress.core.run import using
 
 if TYPE_CHECKING:
     from dicepress.book.book import Book
@@ -36,19 +41,23 @@ NoCodeOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, with unrounded values.")]
 
 
+@contextmanager
 def chosen_book(
     folder: Path | None, changes: list[str] | None, no_code: bool = False, jobs: int = 0
-) -> "Book":
-    """Open the book that the options name, with the cache and the workers ready."""
+) -> Iterator["Book"]:
+    """Open the book that the options name, and run the block with its limits and the cache."""
     from dicepress.book.book import find_book, open_book
-    from dicepress.core import cache, workers
 
-    cache.use_cache(cache.default_folder())
-    workers.use_jobs(jobs)
     root = find_book(folder)
     if folder is None and root is SHIPPED_BOOK and sys.stderr.isatty():
         print("There is no book in this folder, so this is the shipped one.", file=sys.stderr)
-    return open_book(root, changes or (), allow_code=not no_code)
+    book = open_book(root, changes or (), allow_code=not no_code)
+    print_warnings(book.notes)
+    with using(limits=book.settings.limits, cache_folder=cache.default_folder(), jobs=jobs):
+        try:
+            yield book
+        finally:
+            cache.trim()
 
 
 def at_most_one(**flags: bool) -> None:

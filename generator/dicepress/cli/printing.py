@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dicepress.core import progress
 from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import Note
 
 _QUIET_SECONDS = 1.0
 
@@ -20,7 +21,7 @@ def complain(label: str, message: str) -> None:
 
 def print_warnings(warnings: Iterable[str]) -> None:
     for warning in dict.fromkeys(warnings):
-        complain("warning", warning)
+        complain("note" if isinstance(warning, Note) else "warning", warning)
 
 
 def print_columns(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> None:

@@ -35,10 +35,10 @@ def publish(
     """Build the site and put it on a gh-pages branch, or in a zip."""
     from dicepress.publish import hosting
 
-    opened = chosen_book(book, changes, no_code, jobs)
-    root, settings = opened.folder.root, opened.settings
-    address = "" if zip_file else hosting.remote_address(root, remote, branch)
-    site = made_outputs(opened, ["site"], strict=strict)["site"]
+    with chosen_book(book, changes, no_code, jobs) as opened:
+        root, settings = opened.folder.root, opened.settings
+        address = "" if zip_file else hosting.remote_address(root, remote, branch)
+        site = made_outputs(opened, ["site"], strict=strict)["site"]
     files = {name.removeprefix("site/"): data for name, data in site.files.items()}
     if zip_file:
         if not dry_run:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +10,6 @@ import typer
 
 from dicepress.cli.options import BookOption, JobsOption, NoCodeOption, SetOption, chosen_book
 from dicepress.cli.printing import complain, print_warnings, showing_progress
-from dicepress.core import cache
 from dicepress.core.errors import DicepressError
 
 if TYPE_CHECKING:
@@ -45,25 +44,24 @@ def serve(
         threading.Thread(target=preview.serve_forever, daemon=True).start()
         try:
             next(saves)  # Watching starts here, so a save during the first build is not missed.
-            _refresh(preview, lambda: chosen_book(root, changes, no_code, jobs))
+            _refresh(preview, chosen_book(root, changes, no_code, jobs))
             print(f"Previewing at {preview.address} until you press Ctrl-C.", flush=True)
             for _ in filter(None, saves):
-                _refresh(preview, lambda: chosen_book(root, changes, no_code, jobs))
+                _refresh(preview, chosen_book(root, changes, no_code, jobs))
         except KeyboardInterrupt:
             pass
         finally:
             preview.shutdown()
 
 
-def _refresh(preview: "Preview", open_book: Callable[[], "Book"]) -> None:
+def _refresh(preview: "Preview", opening: AbstractContextManager["Book"]) -> None:
     from dicepress.manuscript.chapters import write_manuscript
     from dicepress.manuscript.checks import all_checks, miss
     from dicepress.publish.website import website
 
     began = time.monotonic()
     try:
-        with showing_progress():
-            book = open_book()
+        with opening as book, showing_progress():
             manuscript = write_manuscript(book)
             site = website(manuscript, ())
             preview.show({name.removeprefix("site/"): data for name, data in site.files.items()})
@@ -74,4 +72,3 @@ def _refresh(preview: "Preview", open_book: Callable[[], "Book"]) -> None:
         return
     print_warnings([*manuscript.warnings, *site.warnings, *misses])
     print(f"Up to date in {time.monotonic() - began:.1f} s.", flush=True)
-    cache.trim()

@@ -64,12 +64,14 @@ def sweep(
             "A sweep needs at least one question, and the values of one or two rules.",
             fix="Such as: dicepress sweep \"stakes.exchange('4d6', '4d6').win\" stakes.ante=2..7",
         )
-    opened = chosen_book(book, changes, no_code, jobs)
-    with showing_progress():
-        swept = sweeps.sweep(opened, questions, [sweeps.read_rule_range(each) for each in ranges])
-    print_warnings(swept.warnings)
-    if chart:
-        _draw(swept, opened, chart)
+    with chosen_book(book, changes, no_code, jobs) as opened:
+        with showing_progress():
+            swept = sweeps.sweep(
+                opened, questions, [sweeps.read_rule_range(each) for each in ranges]
+            )
+        print_warnings(swept.warnings)
+        if chart:
+            _draw(swept, opened, chart)
     if as_csv:
         print(
             table_csv(swept.records(), exact=True).decode("utf-8-sig").replace("\r\n", "\n"), end=""

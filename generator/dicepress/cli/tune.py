@@ -39,10 +39,10 @@ def tune(
     """Find the rule values that bring a question nearest to a target."""
     from dicepress.balance import tune as tunes
 
-    opened = chosen_book(book, changes, no_code, jobs)
-    axes = [tunes.rule_axis(opened, each) for each in rules]
-    with showing_progress():
-        tuning = tunes.tune(opened, question, target, axes)
+    with chosen_book(book, changes, no_code, jobs) as opened:
+        axes = [tunes.rule_axis(opened, each) for each in rules]
+        with showing_progress():
+            tuning = tunes.tune(opened, question, target, axes)
     print_warnings(tuning.tried.warnings)
     if not as_json:
         _print(tuning, target)

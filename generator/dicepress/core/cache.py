@@ -17,6 +17,7 @@ from typing import Any, Final, ParamSpec, TypeVar
 
 from dicepress.core.fingerprint import code_fingerprint, fingerprint
 from dicepress.core.limits import Limit
+from dicepress.core.run import this_run
 
 CACHE_SIZE = Limit("cache_megabytes", 500, "megabytes")
 MISSING: Final = object()
@@ -24,7 +25,6 @@ MISSING: Final = object()
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 _SUFFIX = ".dicepress-entry"
-_folder: Path | None = None
 
 
 def default_folder() -> Path:
@@ -33,25 +33,15 @@ def default_folder() -> Path:
     return Path(os.environ.get("DICEPRESS_CACHE") or user_cache_path("dicepress")).absolute()
 
 
-def use_cache(folder: Path | None) -> None:
-    """Store answers in `folder` from now on. Until this is called nothing is stored."""
-    global _folder
-    _folder = folder
-
-
-def cache_folder() -> Path | None:
-    return _folder
-
-
 def _checksum(key: str, payload: bytes) -> bytes:
     return hashlib.sha256(key.encode() + payload).digest()
 
 
 def load(key: str) -> Any:
     """The value stored under a fingerprint, or MISSING."""
-    if _folder is None:
+    if (folder := this_run().cache_folder) is None:
         return MISSING
-    path = _folder / f"{key}{_SUFFIX}"
+    path = folder / f"{key}{_SUFFIX}"
     try:
         stored = path.read_bytes()
         if stored[:32] != _checksum(key, stored[32:]):
@@ -65,16 +55,16 @@ def load(key: str) -> Any:
 
 
 def store(key: str, value: object) -> None:
-    if _folder is None:
+    if (folder := this_run().cache_folder) is None:
         return
     payload = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
     with contextlib.suppress(OSError):
-        _folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handle, aside = tempfile.mkstemp(suffix=_SUFFIX, dir=_folder)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        handle, aside = tempfile.mkstemp(suffix=_SUFFIX, dir=folder)
         try:
             with os.fdopen(handle, "wb") as file:
                 file.write(_checksum(key, payload) + payload)
-            Path(aside).replace(_folder / f"{key}{_SUFFIX}")
+            Path(aside).replace(folder / f"{key}{_SUFFIX}")
         finally:
             Path(aside).unlink(missing_ok=True)
 
@@ -93,7 +83,7 @@ def cached(function: Callable[_P, _T]) -> Callable[_P, _T]:
 
     @functools.wraps(function)
     def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> _T:
-        if _folder is None:
+        if this_run().cache_folder is None:
             return function(*args, **kwargs)
         module = function.__module__
         name = (code_fingerprint(module), module, function.__qualname__)
@@ -105,9 +95,9 @@ def cached(function: Callable[_P, _T]) -> Callable[_P, _T]:
 
 def entries() -> list[tuple[Path, os.stat_result]]:
     """Our own files in the folder, most recently used first."""
-    found = []
+    found, folder = [], this_run().cache_folder
     with contextlib.suppress(OSError):
-        for path in _folder.glob(f"*{_SUFFIX}") if _folder else ():
+        for path in folder.glob(f"*{_SUFFIX}") if folder else ():
             with contextlib.suppress(OSError):
                 found.append((path, path.stat()))
     return sorted(found, key=lambda entry: -entry[1].st_mtime)

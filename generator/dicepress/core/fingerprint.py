@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import sys
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from enum import Enum
@@ -79,13 +80,23 @@ def _source_fingerprint(package: str) -> str:
 
 
 @cache
+def _library_versions() -> list[str]:
+    """Of all that is installed, since our libraries' own libraries shape a value too.
+
+    Each has a folder named NAME-VERSION.dist-info, which is far quicker to list than to read.
+    """
+    folders = {path.name for place in sys.path if place for path in Path(place).glob("*.dist-info")}
+    return [sys.version, *sorted(folders)]
+
+
+@cache
 def code_fingerprint(module: str) -> str:
-    """A hash of the code that `module` can reach: its own layer and those beneath it."""
+    """A hash of the code that `module` can reach: its layer, those beneath, and the libraries."""
     _, layer, *inner = [*module.split("."), "", ""]
     reach = list(_LAYERS[: _LAYERS.index(layer) + 1] if layer in _LAYERS else _LAYERS)
     if layer == "games" and (PACKAGE / "games" / inner[0]).is_dir():
         reach[-1] = f"games/{inner[0]}"
-    return fingerprint([_source_fingerprint(package) for package in reach])
+    return fingerprint([_library_versions(), *map(_source_fingerprint, reach)])
 
 
 @cache

@@ -1,11 +1,9 @@
 """Size limits. Each layer declares its own; a book raises them under [limits]."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from dicepress.core.errors import TooLargeError
-
-_chosen: dict[str, int] = {}
+from dicepress.core.run import this_run
 
 
 @dataclass(frozen=True)
@@ -16,7 +14,7 @@ class Limit:
 
     @property
     def value(self) -> int:
-        return _chosen.get(self.name, self.default)
+        return this_run().limits.get(self.name, self.default)
 
     def check(self, size: float, what: str, reduce: str) -> None:
         """Refuse `what` if `size` is past the limit. `reduce` says how to make it smaller."""
@@ -29,9 +27,3 @@ class Limit:
             fix=f"{reduce} Or raise the limit: --set limits.{self.name}={self.value * 4}, "
             f"or {self.name} under [limits] in book.toml.",
         )
-
-
-def use_limits(chosen: Mapping[str, int]) -> None:
-    """Put a book's limits in force for this process, in place of any earlier book's."""
-    _chosen.clear()
-    _chosen.update(chosen)

@@ -9,6 +9,12 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 
+class Note(str):
+    """A remark on a book that may well be right. It goes with the warnings, but fails no build."""
+
+    __slots__ = ()
+
+
 @dataclass
 class Remarks:
     assumptions: dict[str, list[str]] = field(default_factory=dict)
@@ -52,6 +58,13 @@ def warn(message: str) -> None:
     """Tell the designer, without stopping. The asker adds the file and line."""
     for remarks in _listeners.get():
         remarks.warnings.append(": ".join(filter(None, [remarks.whereabouts(), message])))
+
+
+def note(message: str, place: str = "") -> None:
+    """As `warn`, for what does not fail --strict. `place` stands in for the asker's."""
+    for remarks in _listeners.get():
+        parts = [place or remarks.whereabouts(), message]
+        remarks.warnings.append(Note(": ".join(filter(None, parts))))
 
 
 @contextmanager

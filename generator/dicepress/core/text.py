@@ -1,25 +1,27 @@
 """Text as editors save it. Every text file is decoded here."""
 
-import codecs
 import re
 import unicodedata
 
-from dicepress.core.errors import DicepressError
+from dicepress.core.errors import DicepressError, where
+from dicepress.core.remarks import note
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_SAVE_AS_UTF8 = "Save it again as plain text with the encoding UTF-8."
+# Other old encodings are left out: a short Windows-1252 file is too easily taken for one of them.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_SAVE_AS_UTF8 = "Save it again as plain text with the encoding UTF-8 (in a spreadsheet: CSV UTF-8)."
+# Some old Windows tools end a file with it.
+_CTRL_Z = "\x1a"
 
 
 def decode(data: bytes, file: str) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any line ending, as composed text with \\n."""
-    encoding = _encoding(data)
+    """Unicode or Windows-1252, with any line ending, as composed text with \\n."""
+    import chardet
+
+    sample = data.removesuffix(_CTRL_Z.encode())
+    found = chardet.detect(
+        sample, include_encodings=_ENCODINGS, compat_names=False, max_bytes=len(data) + 1
+    )
+    encoding = found["encoding"] or "utf-8"
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -29,33 +31,17 @@ def decode(data: bytes, file: str) -> str:
             line=data[: error.start].count(b"\n") + 1,
             fix=f"Retype its accents and quotation marks. {_SAVE_AS_UTF8}",
         ) from None
-    # Ctrl-Z ends files from some old Windows tools; a mark may recur where files were joined.
-    text = re.sub(r"\r\r\n|\r\n?", "\n", text.replace("\ufeff", "").removesuffix("\x1a"))
+    # A byte-order mark may recur where files were joined.
+    text = re.sub(r"\r\r\n|\r\n?", "\n", text.replace("\ufeff", "").removesuffix(_CTRL_Z))
     if re.search(r"[\x00-\x08]", text):
         raise DicepressError("This is not a plain text file.", file=file, fix=_SAVE_AS_UTF8)
-    # Read as Windows-1252, another script turns into whole words of accented letters.
-    if encoding == "cp1252" and (garbled := re.search(r"[À-ÿ]{5}", text)):
-        raise DicepressError(
-            "This file is in an old encoding that cannot be told from others.",
-            file=file,
-            line=text.count("\n", 0, garbled.start()) + 1,
-            fix=_SAVE_AS_UTF8,
+    if encoding == "cp1252" and (word := re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)):
+        note(
+            f"This file is not Unicode, so it was read as Windows-1252, a guess that gives "
+            f"'{word[0]}' here. {_SAVE_AS_UTF8}",
+            where(file, text.count("\n", 0, word.start()) + 1),
         )
     return unicodedata.normalize("NFC", text)
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Unmarked UTF-16 shows itself by a zero beside most letters; one stray zero is damage.
-    for start, encoding in enumerate(("utf-16-be", "utf-16-le")):
-        if len(data) % 2 == 0 and data[start::2].count(0) > len(data) / 4:
-            return encoding
-    # One good multi-byte character shows UTF-8: a stray byte beside it is damage, not a clue.
-    if data.isascii() or not data.decode("utf-8", errors="ignore").isascii():
-        return "utf-8"
-    return "cp1252"
 
 
 def key_name(text: str) -> str:

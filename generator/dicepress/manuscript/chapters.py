@@ -11,6 +11,7 @@ from dicepress.book.toml_file import read_toml
 from dicepress.core import cache
 from dicepress.core.errors import DicepressError, located, suggest
 from dicepress.core.fingerprint import code_fingerprint, fingerprint, product_fingerprint
+from dicepress.core.run import using
 from dicepress.core.workers import in_processes
 from dicepress.figures.style.look import Look
 from dicepress.figures.values import Figure, with_free_id
@@ -27,7 +28,8 @@ def write_manuscript(book: Book) -> Manuscript:
     files = chapter_files(book)
     quick = [_QUICK_REFERENCE] if folder.has(_QUICK_REFERENCE) else []
     handouts = _markdown_in(folder, "handouts")
-    parts = _bound(_written(book, [*files, *quick, *handouts]), len(files))
+    with using(limits=book.settings.limits):
+        parts = _bound(_written(book, [*files, *quick, *handouts]), len(files))
     sheets = parts[len(files) :]
     return Manuscript(
         book.settings,

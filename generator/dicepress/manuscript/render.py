@@ -160,10 +160,9 @@ class _ChapterEnvironment(QuestionEnvironment):
             self.answers.append(Answer(question, file, line, text, number_in(value), words, about))
         return value
 
-    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
-        tree = super()._parse(source, name, filename)
+    def rewritten(self, tree: nodes.Node, source: str, filename: str | None) -> nodes.Node:
         recorder = AnswerRecorder(partial(next, self._questions_in(source), ""), filename or "<>")
-        return recorder.visit(tree).set_environment(self)  # type: ignore[no-any-return]
+        return recorder.visit(super().rewritten(tree, source, filename))  # type: ignore[no-any-return]
 
     def _questions_in(self, source: str) -> Iterator[str]:
         """The text of each `{{ … }}`, in order."""

@@ -134,6 +134,6 @@ def _is_pure(tree: ast.Module) -> bool:
 
 def _key(file: str, source: str, rules: object) -> str | None:
     try:
-        return fingerprint((code_fingerprint(__name__), sys.version, file, source, rules))
+        return fingerprint((code_fingerprint(__name__), file, source, rules))
     except TypeError:
         return None

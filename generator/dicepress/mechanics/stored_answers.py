@@ -12,7 +12,6 @@ import operator
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence, ValuesView
 from collections.abc import Set as AbstractSet
-from contextvars import Context
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
@@ -23,7 +22,7 @@ from typing import Any
 from dicepress.core import cache
 from dicepress.core.errors import DicepressError
 from dicepress.core.fingerprint import fingerprint
-from dicepress.core.remarks import Remarks, assume, listening, warn
+from dicepress.core.remarks import Remarks, assume, listening, unheard, warn
 from dicepress.dice.distribution import Distribution
 from dicepress.dice.pool import Pool
 from dicepress.solver.advice import Advice, RankedMove
@@ -58,11 +57,8 @@ class _Step:
 
     @cached_property
     def made(self) -> tuple[Any, Remarks]:
-        # In a context of its own, so that remarks reach the asker only once, from `answer`.
-        return Context().run(self._make)
-
-    def _make(self) -> tuple[Any, Remarks]:
-        with running(), listening() as remarks:
+        # Unheard, so that remarks reach the asker only once, from `answer`.
+        with unheard(), running(), listening() as remarks:
             return _tidied(self.make()), remarks
 
     @cached_property

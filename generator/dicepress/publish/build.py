@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from dicepress.core import cache as store
 from dicepress.core.fingerprint import code_fingerprint, fingerprint, product_fingerprint
+from dicepress.core.remarks import listening
 from dicepress.core.workers import in_processes
 from dicepress.figures.charts.formats import chart_files
 from dicepress.figures.style.look import Look
@@ -19,7 +20,6 @@ from dicepress.publish.website import website
 
 TARGETS = ("rulebook", "quickref", "handouts", "site", "charts", "tables")
 PDF_TARGETS = TARGETS[:3]
-_RENDERERS = ("weasyprint", "matplotlib", "mkdocs", "mkdocs-material", "pypdf")
 _QUICK_REFERENCE = "quick-reference"
 
 
@@ -33,15 +33,9 @@ class Job:
 
     @property
     def key(self) -> str:
-        return fingerprint((_tools(), self.target, self.arguments))
-
-
-@cache
-def _tools() -> str:
-    from importlib.metadata import version
-
-    versions = [version(name) for name in _RENDERERS]
-    return fingerprint((code_fingerprint(__name__), product_fingerprint(), versions))
+        return fingerprint(
+            (code_fingerprint(__name__), product_fingerprint(), self.target, self.arguments)
+        )
 
 
 def _chart(chart: Chart, look: Look) -> Output:
@@ -55,7 +49,7 @@ def _tables(tables: list[Table]) -> Output:
 def _only(manuscript: Manuscript, unused: str, **changes: Any) -> Manuscript:
     """The manuscript without what an output does not print, so that it cannot outdate it."""
     assets = {k: v for k, v in manuscript.assets.items() if not k.startswith(unused)}
-    settings = manuscript.settings.model_copy(update={"aims": (), "editions": (), "limits": {}})
+    settings = manuscript.settings.model_copy(update={"aims": (), "editions": ()})
     return replace(manuscript, settings=settings, assets=assets, **changes)
 
 
@@ -95,7 +89,9 @@ def _jobs(manuscript: Manuscript, targets: Collection[str], with_pdfs: bool) -> 
 
 
 def _make(job: Job, key: str) -> Output:
-    made = job.make(*job.arguments)
+    with listening() as remarks:
+        made = job.make(*job.arguments)
+    made = replace(made, warnings=(*made.warnings, *remarks.warnings))
     store.store(key, made)
     return made
 

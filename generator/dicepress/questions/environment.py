@@ -67,9 +67,8 @@ class QuestionEnvironment(Sandbox):
         )
         self.policies["json.dumps_kwargs"] = {"default": _for_json}
 
-    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
-        tree: nodes.Template = _Rewrites().visit(super()._parse(source, name, filename))
-        return tree.set_environment(self)  # type: ignore[return-value]
+    def rewritten(self, tree: nodes.Node, source: str, filename: str | None) -> nodes.Node:
+        return _Rewrites().visit(super().rewritten(tree, source, filename))  # type: ignore[no-any-return]
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         obj = current(obj)

@@ -50,9 +50,17 @@ class Sandbox(SandboxedEnvironment):
             self.step()
             yield item
 
-    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
-        tree: nodes.Template = _Bounds().visit(super()._parse(source, name, filename))
-        return tree.set_environment(self)  # type: ignore[return-value]
+    def compile(  # type: ignore[override]
+        self, source: Any, name: str | None = None, filename: str | None = None, **options: Any
+    ) -> Any:
+        if isinstance(source, str):
+            tree = self.rewritten(self.parse(source, name, filename), source, filename)
+            source = tree.set_environment(self)
+        return super().compile(source, name, filename, **options)
+
+    def rewritten(self, tree: nodes.Node, source: str, filename: str | None) -> nodes.Node:
+        """The template as it will run."""
+        return _Bounds().visit(tree)  # type: ignore[no-any-return]
 
     def concat(self, pieces: Iterable[str]) -> str:
         kept, size = [], 0

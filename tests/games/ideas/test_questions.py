@@ -6,7 +6,6 @@ import sys
 import pytest
 from pydantic import ValidationError
 
-from dicepress.core import limits
 from dicepress.core.chance import Chance
 from dicepress.core.errors import DicepressError, TooLargeError
 from dicepress.core.remarks import listening
@@ -91,14 +90,14 @@ def test_too_large_a_question_is_refused(rules, limit):
         _ = Questions(Settings(**rules)).play().value
 
 
-def test_a_value_needs_less_memory_than_the_distributions():
+def test_a_value_needs_less_memory_than_the_distributions(use):
     ideas = Questions(Settings(dice="d6", rolls=40, research_targets=[2, 4]))
-    limits.use_limits({"ideas_megabytes": 2})
+    use(limits={"ideas_megabytes": 2})
     best_play.forget()
     value = ideas.play().value
     with pytest.raises(TooLargeError, match="ideas_megabytes"):
         _ = ideas.play().total
-    limits.use_limits({})
+    use(limits={})
     assert ideas.play().total.mean == pytest.approx(value, abs=1e-7)
 
 
@@ -198,12 +197,12 @@ def test_a_stored_answer_loads_no_solver(tmp_path):
     program = f"""
 import sys
 from pathlib import Path
-from dicepress.core.cache import use_cache
+from dicepress.core.run import using
 from dicepress.games.ideas import Questions, Settings
-use_cache(Path({str(tmp_path)!r}))
 settings = Settings(dice="d4", rolls=3, resources=0, research_targets=sys.argv[1:])
 play = Questions(settings).play()
-print(play.value, play.total.mean, "numpy" in sys.modules)
+with using(cache_folder=Path({str(tmp_path)!r})):
+    print(play.value, play.total.mean, "numpy" in sys.modules)
 """
 
     def run(*targets):

@@ -9,7 +9,6 @@ from statistics import fmean, stdev
 import numpy as np
 import pytest
 
-from dicepress.core import workers
 from dicepress.core.errors import DicepressError
 from dicepress.games.ideas import Questions, Settings, answers
 from dicepress.games.ideas.game import IdeasGame
@@ -126,16 +125,16 @@ def test_failing_to_converge_is_an_error(monkeypatch):
 
 
 @pytest.mark.parametrize("rolls", [5, None])
-def test_answers_depend_on_neither_threads_nor_earlier_solves(rolls):
+def test_answers_depend_on_neither_threads_nor_earlier_solves(use, rolls):
     rules = Rules(("d6",) * 3, "d6", "up", "full", (2, 4), "keep")
     start = opening(rules, rolls, 2)
     later = after(rules, start, Move("develop", 1), 3)
     positions = [start, later, opening(rules, rolls and 4, 1), opening(rules, rolls and 3, 0)]
-    workers.use_jobs(3)
+    use(jobs=3)
     best_play.forget()
     shared = [answers.weighed(rules, Goal(), position) for position in positions]
     assert len({id(best_play.solution(rules, Goal(), position)) for position in positions}) == 1
-    workers.use_jobs(1)
+    use(jobs=1)
     for position, answer in zip(positions, shared, strict=True):
         best_play.forget()
         assert answers.weighed(rules, Goal(), position) == answer

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from dicepress.core import cache, limits, progress, remarks, workers
+from dicepress.core import progress, remarks
 from dicepress.core.errors import DicepressError, TooLargeError
 from dicepress.games.stakes import Questions, Settings
 from dicepress.games.stakes.solver import best_play
@@ -207,8 +207,8 @@ def test_too_large(pool):
         _ = stakes.exchange(pool, "4d6").win
 
 
-def test_a_book_can_change_the_limit():
-    limits.use_limits({"stakes_positions": 100})
+def test_a_book_can_change_the_limit(use):
+    use(limits={"stakes_positions": 100})
     with pytest.raises(TooLargeError, match="100 positions"):
         _ = stakes.exchange("3d5", "3d7").win
 
@@ -218,10 +218,10 @@ def test_an_opponent_with_six_personal_dice():
     assert stakes.exchange("4d6+d8+d10", villain).win == pytest.approx(0.05, abs=0.005)
 
 
-def test_neither_threads_nor_earlier_questions_change_an_answer():
+def test_neither_threads_nor_earlier_questions_change_an_answer(use):
     def answer(jobs, earlier):
         best_play.forget()
-        workers.use_jobs(jobs)
+        use(jobs=jobs)
         for pool in earlier:
             _ = stakes.exchange(pool, "4d6").win
         exchange = stakes.exchange("4d6+d8", "4d6")
@@ -241,14 +241,14 @@ def test_an_interrupted_solve_leaves_nothing_half_done():
     assert stakes.exchange("4d6", "4d6").win == pytest.approx(0.453674563596)
 
 
-def test_a_stored_solve_answers_another_ante_without_numpy(tmp_path):
-    cache.use_cache(tmp_path)
+def test_a_stored_solve_answers_another_ante_without_numpy(use, tmp_path):
+    use(cache_folder=tmp_path)
     expected = stakes.exchange("3d6", "3d6", ante=6).win
     code = (
         "import pathlib, sys\n"
-        "from dicepress.core import cache\n"
+        "from dicepress.core.run import using\n"
         "from dicepress.games.stakes import Questions, Settings\n"
-        "cache.use_cache(pathlib.Path(sys.argv[1]))\n"
+        "with using(cache_folder=pathlib.Path(sys.argv[1])): "
         "print(Questions(Settings(ante=5)).exchange('3d6', '3d6').win, 'numpy' in sys.modules)"
     )
     run = subprocess.run([sys.executable, "-c", code, tmp_path], capture_output=True, text=True)

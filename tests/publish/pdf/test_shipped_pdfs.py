@@ -1,8 +1,8 @@
 import pytest
 
 from dicepress.book.book import open_book
-from dicepress.core import cache
 from dicepress.core.resources import SHIPPED_BOOK
+from dicepress.core.run import using
 from dicepress.manuscript.chapters import write_manuscript
 from dicepress.manuscript.manuscript import Manuscript
 from dicepress.manuscript.render import write_chapter
@@ -20,9 +20,9 @@ SWITCHED = [
 
 
 @pytest.fixture(scope="module")
-def manuscript(tmp_path_factory):
-    cache.use_cache(tmp_path_factory.mktemp("cache"))
-    return write_manuscript(open_book(SHIPPED_BOOK))
+def manuscript(use, tmp_path_factory):
+    with using(cache_folder=tmp_path_factory.mktemp("cache")):
+        return write_manuscript(open_book(SHIPPED_BOOK))
 
 
 @pytest.fixture(scope="module")

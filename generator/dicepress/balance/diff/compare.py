@@ -11,6 +11,7 @@ from dicepress.balance.diff.context import in_context
 from dicepress.balance.diff.pairing import Printed, same_figures
 from dicepress.book.book import Book
 from dicepress.core.chance import Chance, Number
+from dicepress.core.run import using
 from dicepress.figures.values import Cell, Chart, Figure, table_of
 from dicepress.manuscript.chapters import write_manuscript
 from dicepress.manuscript.checks import all_checks
@@ -33,10 +34,11 @@ class Version:
 
 
 def version_of(book: Book, label: str) -> Version:
-    manuscript = write_manuscript(book)
-    files = {answer.file for part in manuscript.parts for answer in part.answers}
-    sources = {file: book.folder.text(file).split("\n") for file in files}
-    return Version(label, book.rules.flat, manuscript, all_checks(book, manuscript), sources)
+    with using(limits=book.settings.limits):
+        manuscript = write_manuscript(book)
+        files = {answer.file for part in manuscript.parts for answer in part.answers}
+        sources = {file: book.folder.text(file).split("\n") for file in files}
+        return Version(label, book.rules.flat, manuscript, all_checks(book, manuscript), sources)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Sanitised HTML as a tree, and written out again in the one form that `links.binding` relies on."""
+"""Sanitised HTML as a tree, and written out again in the one form that binding relies on."""
 
 import re
 from collections.abc import Iterator

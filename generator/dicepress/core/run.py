@@ -1,0 +1,40 @@
+"""What one run may use: its limits, its cache folder and its cores.
+
+A run is a value. It holds inside a `with` block and no longer, and is sent along with each task
+that goes to a thread or a process.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Run:
+    limits: Mapping[str, int] = field(default_factory=dict)
+    """Those that differ from their defaults, by name."""
+    cache_folder: Path | None = None
+    """Without one, nothing is stored."""
+    jobs: int = 0
+    """How many cores to use; 0 means all."""
+
+
+_STANDARD = Run()
+_run: ContextVar[Run] = ContextVar("run", default=_STANDARD)
+
+
+def this_run() -> Run:
+    return _run.get()
+
+
+@contextmanager
+def using(**changes: Any) -> Iterator[None]:
+    """Run the block with some of the run's fields replaced: `using(jobs=1)`."""
+    token = _run.set(replace(this_run(), **changes))
+    try:
+        yield
+    finally:
+        _run.reset(token)
