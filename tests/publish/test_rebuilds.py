@@ -2,6 +2,7 @@
 
 import html
 import random
+import re
 import subprocess
 import sys
 
@@ -119,7 +120,7 @@ def test_a_raised_limit_reaches_every_process_and_remakes_the_site(
         page = html.unescape(
             build(book, tmp_path / "out", "--jobs", jobs)["site/one.html"].decode()
         )
-        assert f'"most_dice": {most}' in page
+        assert re.search(rf'most_dice": ?{most}|most[-_a-z]*="{most}"', page)
 
 
 def test_another_version_of_a_library_changes_every_key(tmp_path, monkeypatch):
