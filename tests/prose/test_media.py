@@ -78,6 +78,12 @@ def test_an_image_that_cannot_be_shown_leaves_its_text_and_a_warning(source, sai
     assert said in read.warnings[0]
 
 
+def test_a_picture_cut_short_is_caught_after_weasyprint_has_made_pillow_lenient(monkeypatch):
+    monkeypatch.setattr("PIL.ImageFile.LOAD_TRUNCATED_IMAGES", True)
+    read = page("![Map](cut.png)", files={"cut.png": picture(size=(300, 300))[:200]})
+    assert (len(read.warnings), len(read.attachments)) == (1, 0)
+
+
 def test_a_huge_image_is_refused(use):
     use(limits={"image_megapixels": 1})
     with pytest.raises(TooLargeError, match=r"a\.png"):

@@ -36,8 +36,11 @@ def read_image(data: bytes, name: str) -> Image | None:
 
 def _picture(data: bytes, name: str) -> Image | None:
     import PIL.Image
+    from PIL import ImageFile
 
     what, reduce = f"The image '{name}'", "Scale it down."
+    # Importing WeasyPrint turns this on for the whole process.
+    lenient, ImageFile.LOAD_TRUNCATED_IMAGES = ImageFile.LOAD_TRUNCATED_IMAGES, False
     try:
         with warnings.catch_warnings(action="ignore"):
             picture = PIL.Image.open(io.BytesIO(data), formats=_READABLE)
@@ -57,6 +60,8 @@ def _picture(data: bytes, name: str) -> Image | None:
         raise
     except Exception:  # Pillow's decoders raise many kinds on a damaged file.
         return None
+    finally:
+        ImageFile.LOAD_TRUNCATED_IMAGES = lenient
 
 
 def _drawing(data: bytes) -> Image | None:
