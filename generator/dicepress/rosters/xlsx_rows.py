@@ -6,7 +6,6 @@ import re
 import unicodedata
 import warnings
 import zipfile
-from contextlib import closing
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -23,18 +22,19 @@ _MERGE = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}
 
 def read_rows(data: bytes) -> Rows:
     """The first visible sheet that holds a table, by row number."""
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader, load_workbook
 
     try:
         _check_size(data)
-        with (
-            warnings.catch_warnings(action="ignore"),
-            closing(openpyxl.load_workbook(io.BytesIO(data), True, data_only=True)) as values,
-            closing(openpyxl.load_workbook(io.BytesIO(data), True)) as formulas,
-        ):
+        with warnings.catch_warnings(action="ignore"):
+            formulas = load_workbook(io.BytesIO(data), read_only=True)
+            values = ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
+            values.read()
+            parts = {sheet.name: link.target for sheet, link in values.parser.find_sheets()}
             first: Rows = {}
-            for sheet in values.worksheets:
-                rows = _rows(sheet, formulas[sheet.title]) if sheet.sheet_state == "visible" else {}
+            for sheet in (each for each in values.wb.worksheets if each.sheet_state == "visible"):
+                rows = _rows(sheet, formulas[sheet.title])
+                _fill_merged(rows, values.archive.read(parts[sheet.title]))
                 if sum(sum(map(bool, row)) > 1 for row in rows.values()) > 1:
                     return rows
                 first = first or rows
@@ -67,18 +67,15 @@ def _rows(values: Any, formulas: Any) -> Rows:
         ROSTER_CELLS.check(size, "This roster", _TRIM)
         if any(cell.value is not None for cell in typed):
             rows[number] = [_text(*cells) for cells in zip(stored, typed, strict=True)]
-    _fill_merged(rows, values)
     return rows
 
 
-def _fill_merged(rows: Rows, sheet: Any) -> None:
+def _fill_merged(rows: Rows, sheet: bytes) -> None:
     """A cell merged down several rows belongs to each of them."""
     from openpyxl.utils import column_index_from_string
 
-    with sheet._get_source() as source:
-        merges = _MERGE.findall(source.read())
     size = 0.0
-    for letters, top, bottom in merges:
+    for letters, top, bottom in _MERGE.findall(sheet):
         column, row = column_index_from_string(letters.decode()) - 1, rows.get(int(top), [])
         size += max(0, int(bottom) - int(top)) * (column + 1) / 10
         ROSTER_CELLS.check(size, "This roster", _TRIM)
