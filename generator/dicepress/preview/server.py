@@ -1,7 +1,6 @@
 """The site on this computer alone, served from memory, reloading itself when it is remade."""
 
 import json
-import mimetypes
 import threading
 from collections.abc import Mapping
 from http import HTTPStatus
@@ -12,6 +11,7 @@ from uuid import uuid4
 
 from dicepress.core.errors import DicepressError
 from dicepress.core.resources import TEMPLATES
+from dicepress.publish.media_types import media_type
 
 HOST = "127.0.0.1"
 _STATE = "/__preview"
@@ -81,7 +81,7 @@ class _Request(BaseHTTPRequestHandler):
     def _send_file(self, name: str) -> None:
         with self.server.changed:
             files, site = self.server.files, self.server.state["site"]
-        status, kind = HTTPStatus.OK, mimetypes.guess_type(name)[0] or "application/octet-stream"
+        status, kind = HTTPStatus.OK, media_type(name)
         if name not in files:
             status = HTTPStatus.NOT_FOUND if files else HTTPStatus.OK
             name, kind = "404.html", "text/html"

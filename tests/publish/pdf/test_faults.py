@@ -130,7 +130,7 @@ def test_the_pango_check_runs_on_the_standard_library_alone():
     ],
 )
 def test_without_pango_the_message_gives_this_systems_line(monkeypatch, platform, release, line):
-    monkeypatch.setattr(pango, "_loads", lambda file: False)
+    monkeypatch.setattr(pango, "_library", lambda name, version: None)
     monkeypatch.setattr(pango.sys, "platform", platform)
     monkeypatch.setattr(pango.platform, "freedesktop_os_release", lambda: release)
     assert line in pango_problem()

@@ -1,4 +1,4 @@
-from dicepress.publish.pdf.line_breaks import full_lines
+from dicepress.publish.pdf.internals.layout import with_full_pages
 
 TEXT = "Before you develop or ease, look up the target, which is a <b>blind alley</b>."
 
@@ -8,8 +8,8 @@ def test_no_width_leaves_the_first_word_alone_or_loses_any():
 
     paragraphs = "".join(f'<p style="width: {width}px">{TEXT}</p>' for width in range(250, 520))
     style = "@page { size: 900px 50000px } p { font: 13px serif; hyphens: auto }"
-    with full_lines():
-        [page] = HTML(string=f'<html lang="en"><style>{style}</style>{paragraphs}').render().pages
+    source = HTML(string=f'<html lang="en"><style>{style}</style>{paragraphs}')
+    [page] = with_full_pages(source.render).pages
     [html] = page._page_box.children
     for paragraph in html.children[0].children:
         lines = [

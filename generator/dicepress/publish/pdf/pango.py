@@ -9,6 +9,7 @@ import os
 import platform
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 INSTALL = {
@@ -54,12 +55,25 @@ def install_line() -> str:
 
 def pango_problem() -> str:
     """'' if PDFs can be made, and otherwise what to do about it."""
-    if all(any(map(_loads, _files(name, version))) for name, version in _LIBRARIES):
+    if all(_library(name, version) for name, version in _LIBRARIES):
         return ""
-    problem = "PDFs need the Pango library, which is not installed."
+    return f"PDFs need the Pango library, which is not installed. {_advice('pango')}"
+
+
+def harfbuzz_note() -> str:
+    """What to install so that fonts are embedded faster, or '' if nothing would help."""
+    harfbuzz = _library("harfbuzz", 0)
+    # WeasyPrint has no use for the subsetter of an older HarfBuzz.
+    if not (harfbuzz and harfbuzz.hb_version_atleast(4, 1, 0)) or _library("harfbuzz-subset", 0):
+        return ""
+    note = "PDFs are made faster with the HarfBuzz-Subset library, which is not installed."
+    return f"{note} {_advice('harfbuzz-subset')}"
+
+
+def _advice(package: str) -> str:
     if line := install_line():
-        return f"{problem} To install it, run:\n  {line}"
-    return f"{problem} Install the package 'pango' with this system's package manager."
+        return f"To install it, run:\n  {line}"
+    return f"Install the package '{package}' with this system's package manager."
 
 
 def show_homebrew() -> None:
@@ -83,9 +97,8 @@ def _files(name: str, version: int) -> Iterator[str]:
         yield f"lib{name}.so.{version}"
 
 
-def _loads(file: str) -> bool:
-    try:
-        ctypes.CDLL(file)
-    except OSError:
-        return False
-    return True
+def _library(name: str, version: int) -> ctypes.CDLL | None:
+    for file in _files(name, version):
+        with suppress(OSError):
+            return ctypes.CDLL(file)
+    return None

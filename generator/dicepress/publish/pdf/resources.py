@@ -1,12 +1,12 @@
 """All that a PDF can load: the manuscript's files, our drawings, and the product's templates."""
 
 import io
-import mimetypes
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from dicepress.core.resources import TEMPLATES, product_file
 from dicepress.manuscript.manuscript import Chapter, Manuscript
+from dicepress.publish.media_types import media_type
 from dicepress.publish.templates import template_text
 
 # No such host can exist. A file: address would not do, as WeasyPrint rereads those from the disk.
@@ -39,7 +39,7 @@ class Resources:
             data = product_file(TEMPLATES, name) if data is None else data
         if data is None:
             raise ValueError("the book has no such file")
-        return data, mimetypes.guess_type(path)[0] or "application/octet-stream"
+        return data, media_type(path)
 
     def fetcher(self) -> Any:
         from weasyprint.urls import URLFetcher, URLFetcherResponse

@@ -12,11 +12,16 @@ from dicepress.core.errors import DicepressError
 from dicepress.figures.style.colours import inks, mix
 from dicepress.figures.style.dice_3d import facets, numeral
 from dicepress.manuscript.manuscript import Chapter, Manuscript
-from dicepress.publish.pdf import faults, pango, tagging, wide_tables
-from dicepress.publish.pdf.floats import floating_figures
+from dicepress.publish.pdf import faults, pango, wide_tables
 from dicepress.publish.pdf.geometry import Geometry
-from dicepress.publish.pdf.line_breaks import full_lines
-from dicepress.publish.pdf.long_books import in_step_with_length
+from dicepress.publish.pdf.internals import (
+    hooks,
+    layout,
+    long_books,
+    page_faults,
+    table_widths,
+    tagging,
+)
 from dicepress.publish.pdf.markup import prepare
 from dicepress.publish.pdf.resources import BASE, Resources
 from dicepress.publish.pdf.typefaces import typefaces
@@ -66,10 +71,12 @@ class Typesetter:
         style = self._render("page.css", page=page, fonts=self._fonts)
         page_css = self.resources.add("page.css", style)
         html = self._render(template, page=page, page_css=page_css, **values)
-        with self._listening() as complaints, floating_figures(), full_lines():
+        with self._listening() as complaints:
             source = HTML(string=html, base_url=BASE, url_fetcher=self.resources.fetcher())
-            document = source.render(
-                font_config=self._font_config, pdf_forms=True, presentational_hints=True
+            document = layout.with_full_pages(
+                lambda: source.render(
+                    font_config=self._font_config, pdf_forms=True, presentational_hints=True
+                )
             )
         document.complaints = complaints
         return document
@@ -78,7 +85,7 @@ class Typesetter:
         """Lay out again while a table is too wide. This ends, as each has only three steps."""
         while True:
             document = lay_out()
-            found = wide_tables.overflows([page._page_box for page in document.pages])
+            found = table_widths.overflows(document)
             changed = [self._narrow(part.body, part.file, found) for part in self.parts]
             if not any(changed):
                 return document
@@ -95,7 +102,10 @@ class Typesetter:
         return changed
 
     def write(self, document: Any, *, tagged: bool, for_press: bool = False) -> bytes:
-        self.warnings += faults.on_pages(document, self._typefaces, self.file, for_press=for_press)
+        with hooks.optional("the checks of its text, fonts and pictures"):
+            self.warnings += page_faults.on_pages(
+                document, self._typefaces, self.file, for_press=for_press
+            )
         tagging.keep_tagged_links(document)
         if for_press:
             for page in document.pages:
@@ -137,7 +147,7 @@ class Typesetter:
 
     @contextmanager
     def _listening(self) -> Iterator[list[logging.LogRecord]]:
-        with _ONE_AT_A_TIME, in_step_with_length(), faults.logged() as records:
+        with _ONE_AT_A_TIME, long_books.in_step_with_length(), faults.logged() as records:
             # A variable font is otherwise stamped with the time at which it was embedded.
             had_date = "SOURCE_DATE_EPOCH" in os.environ
             os.environ.setdefault("SOURCE_DATE_EPOCH", "0")

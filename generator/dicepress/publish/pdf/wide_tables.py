@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from dicepress.prose.html.tree import plain_text
@@ -18,23 +17,6 @@ class Overflow:
     room: float
     width: float
     columns: Sequence[float]
-
-
-def overflows(boxes: Sequence[Any]) -> dict[str, Overflow]:
-    """The laid-out tables that are wider than their place, by KEY."""
-    return {key: overflow for box in boxes for key, overflow in _overflows(box, box.width)}
-
-
-def _overflows(box: Any, room: float) -> Iterator[tuple[str, Overflow]]:
-    if hasattr(box, "column_widths") and (key := box.element.get(KEY)):
-        if box.width > room + 1:
-            yield key, Overflow(room, box.width, box.column_widths)
-        return
-    kind = type(box).__name__
-    if kind in ("BlockBox", "TableCellBox") and not box.is_table_wrapper:
-        room = min(room, box.width)
-    for child in box.children:
-        yield from _overflows(child, room)
 
 
 def may_be_wide(table: Element, ems: float) -> bool:

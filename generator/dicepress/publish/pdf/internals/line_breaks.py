@@ -4,25 +4,11 @@ Text that fills a line exactly, but for the space before a bold word or a link, 
 first word, which is left alone on the line.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 
-@contextmanager
-def full_lines() -> Iterator[None]:
-    from weasyprint.layout import inline
-
-    plain = inline.split_first_line
-    inline.split_first_line = partial(_split, plain)
-    try:
-        yield
-    finally:
-        inline.split_first_line = plain
-
-
-def _split(
+def split_full_line(
     plain: Callable[..., Any],
     text: str,
     style: Any,

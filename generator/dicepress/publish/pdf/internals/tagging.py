@@ -2,13 +2,17 @@
 
 from typing import Any
 
+from dicepress.publish.pdf.internals.hooks import optional
 
+
+@optional("the mend to its links' tags")
 def keep_tagged_links(document: Any) -> None:
     """WeasyPrint links every box inside an `a` as well, and tags only the `a` as a link."""
     for page in document.pages:
         page.links = [link for link in page.links if link[3].element_tag.partition(":")[0] == "a"]
 
 
+@optional("the mends to its lists and tick boxes")
 def finish(_: Any, pdf: Any) -> None:
     import pydyf
 

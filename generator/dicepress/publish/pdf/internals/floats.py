@@ -2,12 +2,10 @@
 
 CSS has no such float that WeasyPrint knows, and finding the gaps afterwards would mean laying the
 book out again for each one. So this steps in after each page is made: it reorders the boxes that
-are still to come and makes that one page again. It relies on WeasyPrint's private `remake_page`,
-which is why its major version is pinned.
+are still to come and makes that one page again.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -62,19 +60,7 @@ class _Maker:
     """WeasyPrint's records of the pages after it."""
 
 
-@contextmanager
-def floating_figures() -> Iterator[None]:
-    from weasyprint.layout import page
-
-    plain = page.remake_page
-    page.remake_page = partial(_make_full_page, plain, set())
-    try:
-        yield
-    finally:
-        page.remake_page = plain
-
-
-def _make_full_page(
+def make_full_page(
     plain: Callable[..., Any], settled: set[str], index: int, context: Any, root: Any, html: Any
 ) -> tuple[Any, Any]:
     def make() -> _Break:

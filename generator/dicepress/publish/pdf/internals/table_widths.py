@@ -1,0 +1,28 @@
+"""Measuring tables on the finished pages."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from dicepress.publish.pdf.internals.hooks import optional
+from dicepress.publish.pdf.wide_tables import KEY, Overflow
+
+
+def overflows(document: Any) -> dict[str, Overflow]:
+    """The laid-out tables that are wider than their place, by KEY."""
+    found: dict[str, Overflow] = {}
+    with optional("fitted tables"):
+        for page in document.pages:
+            found.update(_overflows(page._page_box, page._page_box.width))
+    return found
+
+
+def _overflows(box: Any, room: float) -> Iterator[tuple[str, Overflow]]:
+    if hasattr(box, "column_widths") and (key := box.element.get(KEY)):
+        if box.width > room + 1:
+            yield key, Overflow(room, box.width, box.column_widths)
+        return
+    kind = type(box).__name__
+    if kind in ("BlockBox", "TableCellBox") and not box.is_table_wrapper:
+        room = min(room, box.width)
+    for child in box.children:
+        yield from _overflows(child, room)
