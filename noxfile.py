@@ -1,18 +1,25 @@
 """Checks beyond the README's test command. A bare `nox` runs those that guard every change."""
 
 import shutil
+from itertools import product
 from pathlib import Path
 
 import nox
 
 nox.options.default_venv_backend = "uv|virtualenv"
 nox.options.reuse_venv = "yes"
-nox.options.sessions = ["lint", "types", "wheel", "browser"]
+nox.options.sessions = ["lint", "types", "slow", "browser", "wheel", "platforms"]
 
 ROOT = Path(__file__).parent
 AXE_CORE = "axe-core@4.14"
 ZENSICAL = "zensical==0.1.6"
 BENCHMARKS = ("dice", "ideas", "stakes", "pig", "rebuild")
+# Each computer's name for uv, and for pip.
+PLATFORMS = {
+    "x86_64-pc-windows-msvc": "win_amd64",
+    "x86_64-apple-darwin": "macosx_13_0_x86_64",
+    "aarch64-apple-darwin": "macosx_14_0_arm64",
+}
 
 
 def empty_folder(session: nox.Session) -> Path:
@@ -33,7 +40,7 @@ def tests(session: nox.Session) -> None:
 def slow(session: nox.Session) -> None:
     """Full-size solves, and the shipped book under other rules."""
     session.install("-e", ".[test]")
-    session.run("pytest", "-m", "slow and not browser", *session.posargs)
+    session.run("pytest", "-n", "auto", "-m", "slow and not browser", *session.posargs)
 
 
 @nox.session
@@ -68,6 +75,20 @@ def wheel(session: nox.Session) -> None:
                 session.error(f"The build made no {name}.")
         session.run("dicepress", "new", "mine", silent=True)
         session.run("dicepress", "build", "--strict", "--book", "mine", "--out", "out", env=cache)
+
+
+@nox.session
+def platforms(session: nox.Session) -> None:
+    """Windows and both Macs get wheels alone. Name other Pythons: nox -s platforms -- 3.11."""
+    session.install("pip", "uv")
+    for python, (computer, tag) in product(session.posargs or ["3.13"], PLATFORMS.items()):
+        folder = empty_folder(session)
+        pins, version = folder / "pins.txt", f"--python-version={python}"
+        # Pip would read the dependencies' markers as this computer, so uv chooses the versions.
+        choose = ("uv", "pip", "compile", "--quiet", "pyproject.toml", "--extra=test")
+        session.run(*choose, version, f"--python-platform={computer}", "-o", pins)
+        download = ("pip", "download", "--quiet", "--no-deps", "--only-binary=:all:")
+        session.run(*download, version, f"--platform={tag}", "-r", pins, "-d", folder)
 
 
 @nox.session

@@ -6,6 +6,7 @@ python run.py test      the tests
 
 import hashlib
 import os
+import platform
 import runpy
 import shlex
 import shutil
@@ -41,7 +42,7 @@ def install(extra: str) -> None:
         except (OSError, subprocess.CalledProcessError):
             sys.exit("Python cannot make an environment. On Debian: sudo apt install python3-venv")
     project = f"{ROOT}[{extra}]" if extra else ROOT
-    if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--editable", project):
+    if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--prefer-binary", "-e", project):
         sys.exit("The installation failed; pip's reason is above.")
     # Pip compiles what it copies, but not an editable source; this halves each start-up.
     succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "generator", quiet=True)
@@ -51,7 +52,7 @@ def install(extra: str) -> None:
 def install_pango() -> None:
     """Only where no password is needed. Otherwise a build prints the line to run."""
     pango = runpy.run_path(str(ROOT / "generator/dicepress/publish/pdf/pango.py"))
-    if not pango["pango_problem"]():
+    if not (pango["pango_problem"]() or pango["harfbuzz_note"]()):
         return
     command = shlex.split(pango["install_line"]()) if os.name != "nt" else []
     as_root = []
@@ -59,7 +60,7 @@ def install_pango() -> None:
         command, as_root = command[1:], [] if os.geteuid() == 0 else ["sudo", "-n"]
     allowed = not as_root or (shutil.which("sudo") and succeeds(*as_root, "true", quiet=True))
     if command and allowed and shutil.which(command[0]):
-        say(f"Installing Pango, which PDFs need: {shlex.join(command)}")
+        say(f"Installing the libraries that PDFs use: {shlex.join(command)}")
         if command[0] == "apt-get":
             succeeds(*as_root, "apt-get", "update", "-qq")
         succeeds(*as_root, *command)
@@ -70,6 +71,8 @@ def install_pango() -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this script runs before anything checks)
         sys.exit("Dicepress needs Python 3.11 or later.")
+    if sys.version_info >= (3, 14) and (sys.platform, platform.machine()) == ("darwin", "x86_64"):
+        sys.exit("On an Intel Mac, Dicepress needs Python 3.11, 3.12 or 3.13.")
     testing = arguments[:1] == ["test"]
     install("test" if testing else "")
     if arguments[:1] in (["test"], ["build"], ["publish"]):
