@@ -1,110 +1,165 @@
 import io
+import re
 import subprocess
 import sys
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 from xml.etree.ElementTree import fromstring
 
 import matplotlib as mpl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.font_manager import fontManager
 from PIL import Image
 
+from dicepress.core.display import number
 from dicepress.core.fingerprint import fingerprint
 from dicepress.figures.charts import formats
 from dicepress.figures.charts.axes import value_scale
-from dicepress.figures.charts.drawing import Patch, Stroke, Words
+from dicepress.figures.charts.drawing import styled
+from dicepress.figures.charts.pictures import draw
+from dicepress.figures.charts.svg import svg_file
+from dicepress.figures.style import fonts
+from dicepress.figures.style.colours import palette
 from dicepress.figures.style.look import Look
-from sample_figures import AWKWARD, CHARTS, NOTE, at_least, chart, grid
+from sample_figures import AWKWARD, CHARTS, NOTE, at_least, chart, exactly, grid
 
 LOOK = Look()
 KINDS = ("lines", "bars", "heatmap")
 BY_NAME = {each.id: each for each in CHARTS}
+INKS = palette(LOOK)
 
 
-def marks(drawing, kind):
-    return [mark for mark in drawing.marks if isinstance(mark, kind)]
+def drawn(each, width=326, look=LOOK, *, titled=False):
+    """The elements of the SVG that readers get, and its height."""
+    with styled(look, palette(look), width, "salt") as drawing:
+        draw(drawing, each, titled=titled)
+        root = fromstring(svg_file(drawing, "", ""))
+    return list(root), float(root.get("viewBox").split()[3])
 
 
-def box(drawing, words):
-    width = drawing.measure(words.text, words.size, bold=words.bold)
-    left = words.x - width * {"start": 0, "middle": 0.5, "end": 1}[words.anchor]
-    return left, words.y - words.size * 0.7, left + width, words.y + words.size * 0.15
+def numbers(text):
+    return [float(each) for each in re.findall(r"-?[\d.]+", text)]
+
+
+def points(path):
+    found = numbers(path.get("d"))
+    return list(zip(found[::2], found[1::2], strict=True))
+
+
+def lines_in(elements):
+    return [each for each in elements if each.get("stroke-width") == "1.3"]
+
+
+def level_words(elements):
+    """Each text that is not turned, with the box round its letters."""
+    for each in elements:
+        place = each.get("transform", "")
+        if each.tag.endswith("text") and not re.search(r"rotate\(-?[1-9]", place):
+            x, y = numbers(place)[-2:]
+            size, weight = float(each.get("font-size")[:-2]), int(each.get("font-weight", 400))
+            widths = fonts.advances(fonts.face(LOOK, "sans", weight).data)
+            width = size * sum(map(widths.get, each.text))
+            left = (
+                x - width * {"start": 0, "middle": 0.5, "end": 1}[each.get("text-anchor", "start")]
+            )
+            yield each, (left, y - size * 0.7, left + width, y + size * 0.15)
 
 
 def svg_texts(data):
     return [each.text for each in fromstring(data).iterfind(".//{*}text")]
 
 
-def height_of(drawing, label):
+def height_of(elements, label):
     """Where the scale says that a value lies."""
-    words = next(each for each in marks(drawing, Words) if each.text == label)
-    levels = [each.points[0][1] for each in marks(drawing, Stroke) if each.ink in ("grid", "muted")]
-    return min(levels, key=lambda y: abs(y - words.y + 2.6))
+    baseline = next(float(each.get("y")) for each in elements if each.text == label)
+    rules = (each for each in elements if each.get("stroke-width") == "0.5")
+    levels = [points(each)[0][1] for each in rules if not each.get("transform")]
+    return min(levels, key=lambda y: abs(y - baseline + 2.6))
 
 
-@pytest.mark.parametrize("width", [236, 326, 410])
+@pytest.mark.parametrize("width", [170, 236, 326, 410])
 @pytest.mark.parametrize("name", BY_NAME)
 def test_words_stay_inside_and_apart(name, width):
-    drawing = formats.lay_out(BY_NAME[name], LOOK, width, titled=True)
-    boxes = [(w.text, box(drawing, w)) for w in marks(drawing, Words) if not w.turn]
+    elements, height = drawn(BY_NAME[name], width, titled=True)
+    boxes = [(each.text, box) for each, box in level_words(elements)]
+    assert len(boxes) > 5
     for text, (left, top, right, bottom) in boxes:
         assert -0.1 <= left <= right <= width + 0.1, text
-        assert 0 <= top <= bottom <= drawing.height, text
+        assert 0 <= top <= bottom <= height, text
     for (one, a), (other, b) in combinations(boxes, 2):
         assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1], (one, other)
 
 
 @pytest.mark.parametrize("name", ["curves", "humps", "hundreds"])
 def test_a_lines_name_is_nearer_to_it_than_to_any_other_and_touches_none(name):
-    drawing = formats.lay_out(BY_NAME[name], LOOK, 326)
-    lines = [each for each in marks(drawing, Stroke) if each.ink.startswith("series")]
-    names = [each for each in marks(drawing, Words) if each.ink.startswith("series")]
-    assert [each.text for each in names] == list(BY_NAME[name].data.columns)
+    elements, _ = drawn(BY_NAME[name])
+    lines = {each.get("stroke"): points(each) for each in lines_in(elements)}
+    names = [(each, box) for each, box in level_words(elements) if each.get("fill") in lines]
+    assert [each.text for each, _ in names] == list(BY_NAME[name].data.columns)
 
-    def distance(words, line):
-        left, top, right, bottom = box(drawing, words)
-        points = (
+    def distance(box, line):
+        left, top, right, bottom = box
+        along = (
             (x0 + (x1 - x0) * step / 20, y0 + (y1 - y0) * step / 20)
-            for (x0, y0), (x1, y1) in zip(line.points, line.points[1:], strict=False)
+            for (x0, y0), (x1, y1) in pairwise(line)
             for step in range(21)
         )
-        return min(max(left - x, x - right, top - y, y - bottom) for x, y in points)
+        return min(max(left - x, x - right, top - y, y - bottom) for x, y in along)
 
-    for words in names:
-        gap, ink = min((distance(words, line), line.ink) for line in lines)
-        assert (ink, gap > 1) == (words.ink, True)
+    for words, box in names:
+        gap, ink = min((distance(box, line), ink) for ink, line in lines.items())
+        assert (ink, gap > 1) == (words.get("fill"), True)
 
 
 def test_points_lie_at_their_values_and_in_numeric_order():
-    drawing = formats.lay_out(chart("lines", "t", [10, 4, 7], ["2d6"], at_least), LOOK, 326)
-    (line,) = (each for each in marks(drawing, Stroke) if each.ink == "series-0")
-    floor, ceiling = height_of(drawing, "0%"), height_of(drawing, "100%")
-    assert [(floor - y) / (floor - ceiling) for _, y in line.points] == pytest.approx(
-        [33 / 36, 21 / 36, 6 / 36]
-    )
-    xs = [x for x, _ in line.points]
-    assert xs[1] - xs[0] == pytest.approx(xs[2] - xs[1])
+    elements, _ = drawn(chart("lines", "t", [10, 4, 7], ["2d6"], at_least))
+    ((xs, ys),) = (zip(*points(each), strict=True) for each in lines_in(elements))
+    floor, ceiling = height_of(elements, "0%"), height_of(elements, "100%")
+    shares = [(floor - y) / (floor - ceiling) for y in ys]
+    # The file gives places to a hundredth of a point.
+    assert shares == pytest.approx([33 / 36, 21 / 36, 6 / 36], abs=2e-4)
+    assert xs[1] - xs[0] == pytest.approx(xs[2] - xs[1], abs=0.02)
 
 
 def test_bars_run_from_zero_to_their_values():
-    drawing = formats.lay_out(chart("bars", "t", [-3, 7], ["a"], lambda row, _: row), LOOK, 326)
-    zero = height_of(drawing, "0")
-    unit = zero - height_of(drawing, "2")
-    spans = [[2 * (zero - y) / unit for _, y in bar.points[1:3]] for bar in marks(drawing, Patch)]
-    assert spans == [pytest.approx([0, -3]), pytest.approx([7, 0])]
+    elements, _ = drawn(chart("bars", "t", [-3, 7], ["a"], lambda row, _: row))
+    zero = height_of(elements, "0")
+    unit = (zero - height_of(elements, "8")) / 8
+    bars = [points(each) for each in elements if each.get("fill") == INKS["bar-0"]]
+    spans = [[(zero - y) / unit for _, y in bar[1:3]] for bar in bars]
+    assert spans == [pytest.approx([0, -3], abs=0.003), pytest.approx([0, 7], abs=0.003)]
 
 
 def test_a_missing_cell_breaks_the_line():
     gap = chart("lines", "t", range(5), ["a"], lambda row, _: None if row == 2 else row)
-    strokes = marks(formats.lay_out(gap, LOOK, 326), Stroke)
-    assert [len(each.points) for each in strokes if each.ink == "series-0"] == [2, 2]
+    (line,) = lines_in(drawn(gap)[0])
+    assert re.findall("[A-Z]", line.get("d")) == list("MLML")
 
 
 def test_lines_differ_without_colour():
-    strokes = marks(formats.lay_out(BY_NAME["curves"], Look(greyscale=True), 326), Stroke)
-    assert len({each.dashes for each in strokes if each.ink.startswith("series")}) == 4
+    elements, _ = drawn(BY_NAME["curves"], look=Look(greyscale=True))
+    assert len({each.get("stroke-dasharray") for each in lines_in(elements)}) == 4
+
+
+def test_a_key_names_grouped_bars():
+    texts = svg_texts(formats.chart_svg(BY_NAME["grouped"], LOOK))
+    assert {"Pool:", *BY_NAME["grouped"].data.columns} <= set(texts)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_mark_on_the_site_tells_its_own_value(kind):
+    def answer(row, column):
+        return None if (row, column) == (1, 0) else 10**9 + row * 100 + column
+
+    inline = formats.chart_inline(chart(kind, "t", range(3), range(12), answer), LOOK)
+    marks = [each for each in fromstring(f"<p>{inline}</p>")[1] if each.find("title") is not None]
+    tips = [each.findtext("title") for each in marks if each.get("fill") != "none"]
+    assert len(tips) == 35
+    for tip in tips:
+        first, second, value = map(int, re.findall(r"\d+", re.sub(r",(?=\d)", "", tip)))
+        assert value == (answer(first, second) if kind == "heatmap" else answer(second, first))
 
 
 @pytest.mark.parametrize(
@@ -112,13 +167,14 @@ def test_lines_differ_without_colour():
     [
         ([0, 2], ("0", "1", "2")),
         ([-0.3, 0.25], ("−0.3", "−0.2", "−0.1", "0.0", "0.1", "0.2", "0.3")),
+        ([0, 3 * 10**24], tuple(number(step * 5 * 10**23, 0) for step in range(7))),
         ([101, 104], ("101", "102", "103", "104")),
         ([at_least(24, "4d6")], ("0.00%", "0.02%", "0.04%", "0.06%", "0.08%")),
     ],
 )
 def test_scales_have_round_numbers(values, labels):
     table = grid("t", range(len(values)), ["a"], lambda row, _: values[row])
-    assert value_scale(table, from_zero=False).labels == labels
+    assert tuple(value_scale(table, from_zero=False).values()) == labels
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -145,11 +201,22 @@ def test_any_table_can_be_drawn(kind, rows, columns, values):
     assert len(fromstring(f"<p>{formats.chart_inline(any_chart, LOOK)}</p>")) == 2
 
 
-def test_inline_charts_name_no_colour_and_no_id():
-    inline = formats.chart_inline(BY_NAME["grouped"], LOOK)
+def test_inline_charts_name_no_colour_and_share_no_id():
+    striped = chart("bars", "other", range(3, 9), ["1d6", "2d6", "3d6", "4d6"], exactly)
+    inline = "".join(formats.chart_inline(each, LOOK) for each in (BY_NAME["grouped"], striped))
     assert "var(--ink-series-0)" in inline
     assert '="#' not in inline
-    assert " id=" not in inline
+    assert "<style" not in inline
+    ids = re.findall(r' id="(.*?)"', inline)
+    assert len(ids) == len(set(ids)) == 4
+    assert set(re.findall(r"url\(#(.*?)\)", inline)) == set(ids)
+    assert " id=" not in formats.chart_inline(BY_NAME["curves"], LOOK)
+
+
+def test_drawing_leaves_matplotlib_as_it_was():
+    before = repr(mpl.rcParams), list(fontManager.ttflist)
+    formats.chart_files(chart("lines", "unseen", [1, 2], ["♠", "b"], lambda row, _: row), LOOK)
+    assert (repr(mpl.rcParams), fontManager.ttflist) == before
 
 
 def test_pictures_repeat_whatever_matplotlib_is_set_to():
@@ -165,7 +232,7 @@ def test_pictures_repeat_whatever_matplotlib_is_set_to():
     }
     with mpl.rc_context(settings):
         assert formats.chart_files(priced, LOOK) == files
-    picture = Image.open(io.BytesIO(files["t.png"]))
+    picture = Image.open(io.BytesIO(files["t.png"])).convert("RGB")
     assert picture.info["Description"] == priced.alt
     assert max(picture.getcolors(10**6), key=lambda each: each[0] * (each[1] != (255,) * 3))[1] == (
         0xA8,

@@ -1,155 +1,128 @@
-"""Scales, ticks and the labels along a chart's edges."""
+"""The scale of values, and the labels along a chart's edges."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import offset_copy
+from numpy.typing import NDArray
 
 from dicepress.core.display import number
-from dicepress.figures.charts.drawing import LEADING, SIZE, Drawing, Stroke, Words
-from dicepress.figures.values import Cell, Table
+from dicepress.figures.charts.drawing import SIZE, Drawing, depth, plain
+from dicepress.figures.values import Table
 
-_TURN = 45
+Floats = NDArray[np.float64]
+_ROUND = (1, 2, 5, 10)
 _LONGEST_TURNED = 80
 _LARGEST = 10**100
 
 
-def plotted(cell: Cell) -> float | None:
-    """A cell's place on a scale, if it has one."""
-    value = cell.value
-    return float(value) if value is not None and -_LARGEST < value < _LARGEST else None
+def values_of(table: Table) -> Floats:
+    """By row and column. NaN stands for a cell that has no place on a scale."""
+    values = (cell.value for row in table.rows for cell in row.cells)
+    known = [each if each is not None and -_LARGEST < each < _LARGEST else None for each in values]
+    return np.array(known, float).reshape(len(table.rows), len(table.columns))
 
 
 def are_numbers(labels: Sequence[str]) -> bool:
     return all(label.lstrip("−-+").replace(".", "").isdecimal() for label in labels)
 
 
-def values_of(table: Table) -> list[float]:
-    return [each for row in table.rows for cell in row.cells if (each := plotted(cell)) is not None]
+def tip(table: Table, row: int, column: int) -> str:
+    label, cell = table.rows[row].label, table.rows[row].cells[column]
+    return f"{table.columns[column]}, {label}: {cell.text}".lstrip(", ")
 
 
-@dataclass(frozen=True)
-class Scale:
-    """Round numbers that span some values, each with its label."""
-
-    ticks: tuple[float, ...]
-    labels: tuple[str, ...]
-
-    def place(self, value: float, start: float, end: float) -> float:
-        return start + (end - start) * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
-
-
-def round_step(span: float, most: int) -> Fraction:
-    """The least of 1, 2 or 5 times a power of ten that crosses `span` in `most` steps."""
-    power = Fraction(10) ** math.floor(math.log10(span / most))
-    return next(power * each for each in (1, 2, 5, 10) if power * each * most >= span * 0.999999)
-
-
-def value_scale(table: Table, *, from_zero: bool) -> Scale:
-    values = values_of(table) or [0.0]
-    low, high = min(values), max(values)
-    if from_zero or table.holds_chances or abs(high - low) > max(abs(low), abs(high)) / 2:
-        low, high = min(low, 0), max(high, 0)
-    if high - low <= max(abs(high) * 1e-9, 1e-12):
-        low, high = (min(low, 0), max(high, 0)) if abs(high) > 1e-12 else (0, 1)
-    step = round_step(high - low, 6)
-    if not table.holds_chances and all(value.is_integer() for value in values):
-        step = max(step, Fraction(1))
-    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
-    ticks = [step * index for index in range(first, last + 1)]
-    factor, sign = (100, "%") if table.holds_chances else (1, "")
+def value_scale(table: Table, *, from_zero: bool) -> dict[float, str]:
+    """Round numbers that span the values, each with its label."""
+    known = [float(each) for each in values_of(table).flat if not math.isnan(each)] or [0.0]
+    low, high, chances = min(known), max(known), table.holds_chances
+    size = max(-low, high)
+    if from_zero or chances or not size * 1e-9 < high - low <= size / 2:
+        low, high = (min(low, 0), max(high, 0)) if size > 1e-12 else (0, 1)
+    whole = not chances and all(each.is_integer() for each in known)
+    first, second, *_ = MaxNLocator(6, steps=_ROUND, integer=whole).tick_values(low, high)
+    step = Fraction(f"{second - first:.0e}")  # Exact, so that no label shows a float's error.
+    counts = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
+    factor, sign = (100, "%") if chances else (1, "")
     digits = max(0, math.ceil(-math.log10(step * factor) - 1e-9))
-    labels = (number(tick * factor, digits) + sign for tick in ticks)
-    return Scale(tuple(map(float, ticks)), tuple(labels))
+    return {float(step * count): number(step * count * factor, digits) + sign for count in counts}
 
 
-def scale_width(drawing: Drawing, scale: Scale) -> float:
-    return max(map(drawing.measure, scale.labels)) + 5
-
-
-def draw_scale(
-    drawing: Drawing, scale: Scale, left: float, top: float, right: float, bottom: float
-) -> None:
-    """A level line and a label for each tick."""
-    for tick, label in zip(scale.ticks, scale.labels, strict=True):
-        y = scale.place(tick, bottom, top)
-        drawing.marks.append(Stroke(((left, y), (right, y)), "grid" if tick else "muted"))
-        drawing.write([label], left - 4, y, "end", "muted")
+def add_value_axes(drawing: Drawing, scale: dict[float, str], height: float, gap: float) -> Axes:
+    """Axes with a level line and a label for each value of the scale."""
+    left = max(map(drawing.measure, scale.values())) + 5
+    axes = drawing.add_axes(left, drawing.width - 2, height, gap)
+    axes.set_yticks(list(scale), list(scale.values()))
+    axes.set_ylim(min(scale), max(scale))
+    axes.grid(axis="y", clip_on=False)
+    for tick, line in zip(scale, axes.get_ygridlines(), strict=True):
+        line.set_color(drawing.inks["grid" if tick else "muted"])
+    return axes
 
 
 def thinned(places: Sequence[float], labels: Sequence[str], room: float) -> list[int]:
     """Which labels to show so that each has `room`, favouring round numbers."""
-    count = len(places)
-    pitch = abs(places[-1] - places[0]) / (count - 1) if count > 1 else room
-    every = 1 if pitch >= room else int(round_step(room / max(pitch, 1e-6), 1))
+    pitch = abs(places[-1] - places[0]) / (len(places) - 1) if len(places) > 1 else room
+    steps = (each * 10**power for power in range(9) for each in _ROUND)
+    every = next((step for step in steps if step * pitch >= room), len(places))
     rounds = (
         index
         for index, label in enumerate(labels[:every])
         if label.isdecimal() and len(label) < 20 and int(label) % every == 0
     )
     shown: list[int] = []
-    for index in range(next(rounds, 0), count, every):
+    for index in range(next(rounds, 0), len(places), every):
         if not shown or abs(places[index] - places[shown[-1]]) >= room * 0.999:
             shown.append(index)
     return shown
 
 
-@dataclass(frozen=True)
-class Edge:
-    """Labels along a level edge: wrapped if they fit, else fewer, else turned."""
-
-    labels: tuple[tuple[float, list[str]], ...]
-    depth: float
-    turned: bool = False
-
-    def draw(self, drawing: Drawing, y: float, ink: str = "muted", *, above: bool = False) -> None:
-        for x, lines in self.labels:
-            if self.turned and above:
-                drawing.marks.append(Words(lines[0], x + 2.5, y - 3, "start", ink, turn=90))
-            elif self.turned:
-                drawing.marks.append(Words(lines[0], x + 2, y + 8, "end", ink, turn=_TURN))
-            else:
-                offset = 3 + len(lines) * SIZE * LEADING / 2
-                half = max(map(drawing.measure, lines)) / 2
-                inside = min(max(x, half), drawing.width - half)
-                drawing.write(lines, inside, y - offset if above else y + offset, "middle", ink)
-
-
-def edge(
-    drawing: Drawing,
-    places: Sequence[float],
-    labels: Sequence[str],
-    *,
-    numeric: bool,
-    above: bool = False,
-) -> Edge:
-    if not places:
-        return Edge((), 0)
-    gaps = [after - before for before, after in pairwise(places)]
-    room = min([*gaps, drawing.width / 2]) - 3
+def label_edge(
+    drawing: Drawing, axes: Axes, xs: Floats, labels: Sequence[str], numeric: bool, turn: int = 45
+) -> float:
+    """Label the x axis: wrapped if that fits, else fewer, else turned. Gives the depth needed."""
+    places = [axes.transData.transform((x, 0))[0] for x in xs]
+    labels = list(map(plain, labels))
+    room = min([*np.diff(places), drawing.width / 2]) - 3
     words = [word for label in labels for word in label.replace("+", "+ ").split()]
+    shown = {}
     if max(map(drawing.measure, words), default=0) <= room:
-        wrapped = [drawing.wrap(label, room, most=4) for label in labels]
-        if (deepest := max(map(len, wrapped))) <= (2 if numeric else 3):
-            return Edge(tuple(zip(places, wrapped, strict=True)), 4 + deepest * SIZE * LEADING)
-    if numeric:
-        return _numbered_edge(drawing, places, labels)
-    slant = 1 if above else math.sin(math.radians(_TURN))
-    turned = []
-    for index in thinned(places, labels, SIZE * 1.1 / slant):
-        longest = _LONGEST_TURNED if above else min(_LONGEST_TURNED, places[index] / slant)
-        turned.append((places[index], drawing.wrap(labels[index], longest, most=1)))
-    depth = max(drawing.measure(lines[0]) for _, lines in turned) * slant + 11
-    return Edge(tuple(turned), depth, turned=True)
+        shown = {index: drawing.wrap(label, room, most=4) for index, label in enumerate(labels)}
+    fits = bool(shown) and all(text.count("\n") < (2 if numeric else 3) for text in shown.values())
+    if labels and not fits and numeric:
+        shown = {index: labels[index] for index in _fewer(drawing, places, labels)}
+    elif labels and not fits:
+        slant = math.sin(math.radians(turn))
+        for index in (kept := thinned(places, labels, SIZE * 1.1 / slant)):
+            longest = min(_LONGEST_TURNED, places[index] / slant if turn < 90 else math.inf)
+            shown[index] = drawing.wrap(labels[index], longest, most=1)
+        texts, end = [shown[index] for index in kept], "right" if turn < 90 else "left"
+        axes.set_xticks(xs[kept], texts, rotation=turn, rotation_mode="anchor", ha=end, va="center")
+        axes.tick_params("x", pad=5)
+        return max(map(drawing.measure, texts)) * slant + 11
+    axes.set_xticks(xs[list(shown)], list(shown.values()))
+    for index, text in zip(shown, axes.get_xticklabels(), strict=True):
+        half = drawing.measure(shown[index]) / 2
+        inward = min(max(places[index], half), drawing.width - half) - places[index]
+        text.set_transform(offset_copy(text.get_transform(), drawing.figure, inward, 0, "points"))
+    return 3 + max(map(depth, shown.values()), default=0)
 
 
-def _numbered_edge(drawing: Drawing, places: Sequence[float], labels: Sequence[str]) -> Edge:
-    # The last label may be a long one, such as "30 or more".
-    usual = max(map(drawing.measure, labels[:-1] or labels))
+def _fewer(drawing: Drawing, places: Sequence[float], labels: Sequence[str]) -> list[int]:
+    """The last label may be a long one, such as "30 or more", and is then kept."""
+    usual, last = max(map(drawing.measure, labels[:-1] or labels)), drawing.measure(labels[-1])
     shown = thinned(places, labels, usual + 5)
-    last = len(labels) - 1
-    if (width := drawing.measure(labels[last])) > usual * 1.6:
-        start = min(places[last] - width / 2, drawing.width - width)
-        shown = [index for index in shown if places[index] + usual / 2 + 4 < start] + [last]
-    return Edge(tuple((places[index], [labels[index]]) for index in shown), 4 + SIZE * LEADING)
+    if last <= usual * 1.6:
+        return shown
+    start = min(places[-1] - last / 2, drawing.width - last)
+    return [*(index for index in shown if places[index] + usual / 2 + 4 < start), len(labels) - 1]
+
+
+def label_foot(drawing: Drawing, axes: Axes, xs: Floats, table: Table) -> None:
+    numeric = all(row.at is not None for row in table.rows)
+    drawing.bottom -= label_edge(drawing, axes, xs, [row.label for row in table.rows], numeric) + 2
+    drawing.paragraph(table.row_heading, x=axes.bbox.intervalx.mean())

@@ -1,140 +1,118 @@
 """Bar charts: upright along a run of numbers, and lying down beside names."""
 
-from dicepress.figures.charts import axes
-from dicepress.figures.charts.drawing import LEADING, SIZE, Drawing, Patch, Stroke, rectangle
-from dicepress.figures.charts.line_labels import Area
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from dicepress.figures.charts.axes import add_value_axes, label_foot, tip, value_scale, values_of
+from dicepress.figures.charts.drawing import LEADING, Drawing, depth, plain
 from dicepress.figures.style.colours import SERIES
-from dicepress.figures.values import Chart, Row, Table
+from dicepress.figures.values import Table
 
 _MOST_LYING = 40
 _VALUE_SIZE = 7.0
-_FILLED = 0.78
-_PLAIN_BARS = 3
 _THIN = 2.0
+# Lightness alone tells only a few greys apart, so later series are striped.
+_HATCHES = ("", "", "", "-----", "|||||", "+++++", "/////", "\\" * 5, "xxxxx", "---", "|||", "+++")
 
 
-def draw_bars(drawing: Drawing, chart: Chart) -> None:
-    table = chart.data
-    several = len(table.columns) > 1
-    heading = chart.value_heading or ("" if several else "".join(table.columns))
-    drawing.paragraph(heading, "muted", bold=True)
-    if several:
+def draw_bars(drawing: Drawing, table: Table) -> None:
+    if len(table.columns) > 1:
         _draw_key(drawing, table)
-    numeric = all(row.at is not None for row in table.rows)
+    texts = {cell.text for row in table.rows for cell in row.cells if cell.value is not None}
+    value_width = max((drawing.measure(text, _VALUE_SIZE) for text in texts), default=0)
     widest = max((drawing.measure(row.label) for row in table.rows), default=0)
     crowded = (widest + 6) * len(table.rows) > drawing.width - 30
-    if not numeric and crowded and len(table.rows) * len(table.columns) <= _MOST_LYING:
-        _draw_lying(drawing, table)
-    else:
-        _draw_upright(drawing, table, numeric)
+    named = any(row.at is None for row in table.rows)
+    lying = named and crowded and 0 < len(table.rows) * len(table.columns) <= _MOST_LYING
+    (_draw_lying if lying else _draw_upright)(drawing, table, value_width)
 
 
-def _draw_bar(drawing: Drawing, index: int, area: Area, tip: str = "") -> None:
-    thin = min(area.right - area.left, area.bottom - area.top) < _THIN
-    edge, fill = f"series-{index % SERIES}", f"bar-{index % SERIES}"
-    outline = rectangle(area.left, area.top, area.right, area.bottom)
-    drawing.marks.append(Patch(outline, edge if thin else fill, "none" if thin else edge, tip))
-    if index < _PLAIN_BARS or thin:
-        return
-    # Lightness alone tells only a few greys apart, so later series are striped.
-    pitch = 2.5 + index // SERIES * 1.5
-    if index % 3 != 1:
-        for step in range(1, int((area.bottom - area.top) / pitch) + 1):
-            y = area.top + step * pitch
-            drawing.marks.append(Stroke(((area.left, y), (area.right, y)), edge))
-    if index % 3 != 0:
-        for step in range(1, int((area.right - area.left) / pitch) + 1):
-            x = area.left + step * pitch
-            drawing.marks.append(Stroke(((x, area.top), (x, area.bottom)), edge))
+def _style(drawing: Drawing, column: int) -> dict[str, Any]:
+    return {
+        "facecolor": drawing.inks[f"bar-{column % SERIES}"],
+        "edgecolor": drawing.inks[f"series-{column % SERIES}"],
+        "hatch": _HATCHES[column % len(_HATCHES)],
+    }
 
 
 def _draw_key(drawing: Drawing, table: Table) -> None:
-    x, y = 0.5, drawing.height + 6
+    left, middle = 0.5, drawing.bottom - 1 - LEADING / 2
     if table.column_heading:
-        heading = drawing.wrap(f"{table.column_heading}:", drawing.width, most=1)
-        drawing.write(heading, 0, y, ink="muted")
-        x += drawing.measure(heading[0]) + 6
-    for index, name in enumerate(table.columns):
-        label = drawing.wrap(name, drawing.width - 14, most=1)
-        width = 11 + drawing.measure(label[0])
-        if x > 1 and x + width > drawing.width:
-            x, y = 0.5, y + 12
-        _draw_bar(drawing, index, Area(x, y - 4, x + 8, y + 4))
-        drawing.write(label, x + 11, y)
-        x += width + 10
-    drawing.height = y + 8
+        heading = drawing.wrap(f"{table.column_heading}:", drawing.width * 0.4, most=1)
+        drawing.figure.text(0, middle, heading, color=drawing.inks["muted"], va="center")
+        left += drawing.measure(heading) + 6
+    room = drawing.width - left
+    names = [drawing.wrap(name, room - 14) for name in table.columns]
+    widths = [drawing.measure(name) + 22 for name in names]
+    across = len(names) if sum(widths) <= room + 10 else max(int((room + 10) / max(widths)), 1)
+    samples = [Patch(**_style(drawing, column)) for column in range(len(names))]
+    key = drawing.figure.legend(samples, names, loc="upper left", ncols=across)
+    key.set_bbox_to_anchor((left, drawing.bottom - 1), drawing.figure.transFigure)
+    drawing.bottom -= key.get_window_extent().height + 4
 
 
-def _tip(table: Table, row: Row, index: int) -> str:
-    return f"{table.columns[index]}, {row.label}: {row.cells[index].text}".lstrip(", ")
+def _draw_series(
+    drawing: Drawing, axes: Axes, table: Table, pitch: float, width: float, labelled: bool
+) -> None:
+    """Rows are `pitch` points apart and a bar has `width` points. Lying rows run down the page."""
+    lying = axes.yaxis_inverted()
+    for column, values in enumerate(values_of(table).T):
+        rows = np.flatnonzero(~np.isnan(values))
+        shift = (column - (len(table.columns) - 1) / 2) * width / pitch
+        style, tips = _style(drawing, column), [tip(table, int(row), column) for row in rows]
+        # Gaps between very thin bars would only shimmer.
+        filled = width if pitch < _THIN else width - min(width * 0.12, 1.4)
+        if filled < _THIN:
+            strokes = axes.vlines(
+                rows + shift, 0, values[rows], style["edgecolor"], linewidth=filled
+            )
+            drawing.add_tips(strokes, tips)
+            continue
+        draw = axes.barh if lying else axes.bar
+        bars = draw(rows + shift, values[rows], filled / pitch, clip_on=False, **style)
+        for bar, text in zip(bars, tips, strict=True):
+            drawing.add_tips(bar, [text])
+        if labelled:
+            texts = [plain(table.rows[row].cells[column].text) for row in rows]
+            gap = 3 if lying else 0.5
+            axes.bar_label(bars, texts, padding=gap, size=_VALUE_SIZE, annotation_clip=False)
+        for row in np.flatnonzero(np.isnan(values)) if lying else ():
+            axes.text(
+                0, row + shift, "\N{NO-BREAK SPACE}–", color=drawing.inks["muted"], va="center"
+            )
 
 
-def _widest_value(drawing: Drawing, table: Table) -> float:
-    texts = {cell.text for row in table.rows for cell in row.cells if cell.value is not None}
-    return max((drawing.measure(text, _VALUE_SIZE) for text in texts), default=0)
+def _draw_upright(drawing: Drawing, table: Table, value_width: float) -> None:
+    scale = value_scale(table, from_zero=True)
+    axes = add_value_axes(drawing, scale, max(min(drawing.width * 0.42, 160), 125), 10)
+    rows, columns = max(len(table.rows), 1), max(len(table.columns), 1)
+    axes.set_xlim(-0.5, rows - 0.5)
+    pitch = axes.bbox.width / rows
+    width = pitch / columns if pitch < _THIN else min(pitch * 0.78 / columns, 36)
+    labelled = value_width + 1 <= (pitch if columns == 1 else width)
+    _draw_series(drawing, axes, table, pitch, width, labelled)
+    if labelled and min(scale) < 0:  # Room for a value beneath the lowest bar.
+        axes.set_ylim(bottom=min(scale) - (max(scale) - min(scale)) * 0.08)
+    label_foot(drawing, axes, np.arange(len(table.rows), dtype=float), table)
 
 
-def _draw_upright(drawing: Drawing, table: Table, numeric: bool) -> None:
-    scale = axes.value_scale(table, from_zero=True)
-    left, right = axes.scale_width(drawing, scale), drawing.width - 1
-    pitch = (right - left) / max(len(table.rows), 1)
-    count = max(len(table.columns), 1)
-    # Gaps between very thin bars would only shimmer.
-    solid = pitch < _THIN
-    width = pitch / count if solid else min(pitch * _FILLED / count, 36)
-    gap = 0 if solid else min(width * 0.12, 1.2)
-    labelled = _widest_value(drawing, table) + 1 <= (pitch if count == 1 else width)
-    top = drawing.height + (12 if labelled else 7)
-    bottom = top + max(min(drawing.width * 0.42, 160), 125)
-    axes.draw_scale(drawing, scale, left, top, right, bottom)
-    zero = scale.place(0, bottom, top)
-    places = [left + pitch * (index + 0.5) for index in range(len(table.rows))]
-    for centre, row in zip(places, table.rows, strict=True):
-        for index, cell in enumerate(row.cells):
-            if (value := axes.plotted(cell)) is None:
-                continue
-            x, y = centre + width * (index - count / 2), scale.place(value, bottom, top)
-            area = Area(x, min(y, zero), x + width - gap, max(y, zero))
-            _draw_bar(drawing, index, area, _tip(table, row, index))
-            if labelled:
-                middle = y + 5.5 if value < 0 else y - 5
-                across = (area.left + area.right) / 2
-                drawing.write([cell.text], across, middle, "middle", size=_VALUE_SIZE)
-    foot = axes.edge(drawing, places, [row.label for row in table.rows], numeric=numeric)
-    below = bottom + (8 if labelled and scale.ticks[0] < 0 else 0)
-    foot.draw(drawing, below)
-    drawing.height = below + foot.depth + 1
-    drawing.paragraph(table.row_heading, "muted", bold=True, centre=(left + right) / 2)
-
-
-def _draw_lying(drawing: Drawing, table: Table) -> None:
+def _draw_lying(drawing: Drawing, table: Table, value_width: float) -> None:
     """Each bar has its value at its end, so no scale is drawn."""
     names = [drawing.wrap(row.label, drawing.width * 0.36) for row in table.rows]
-    margin = max(drawing.measure(line) for lines in names for line in lines)
-    values = [0.0, *axes.values_of(table)]
-    low, high = min(values), max(values)
-    room = min(_widest_value(drawing, table), drawing.width / 5) + 4
-    left, right = margin + 6 + (room if low < 0 else 0), drawing.width - room
-    scale = axes.Scale((low, high if high > low else low + 1), ())
-    zero = scale.place(0, left, right)
-    thickness = 11 if len(table.columns) == 1 else 9
-    y = top = drawing.height + 2
-    for lines, row in zip(names, table.rows, strict=True):
-        depth = max(thickness * len(row.cells), len(lines) * SIZE * LEADING) + 4
-        drawing.write(lines, margin, y + depth / 2, "end")
-        for index, cell in enumerate(row.cells):
-            start = y + depth / 2 + thickness * (index - len(row.cells) / 2)
-            middle = start + thickness / 2
-            if (value := axes.plotted(cell)) is None:
-                drawing.write(["–"], zero + 3, middle, ink="muted", size=_VALUE_SIZE)
-                continue
-            x = scale.place(value, left, right)
-            area = Area(min(x, zero), start + 0.7, max(x, zero), start + thickness - 0.7)
-            _draw_bar(drawing, index, area, _tip(table, row, index))
-            if value < 0:
-                drawing.write([cell.text], x - 3, middle, "end", size=_VALUE_SIZE)
-            else:
-                drawing.write([cell.text], x + 3, middle, size=_VALUE_SIZE)
-        y += depth
-    drawing.marks.append(Stroke(((zero, top), (zero, y)), "muted"))
-    drawing.height = y + 2
+    values = np.nan_to_num(values_of(table))
+    low, high = values.min(initial=0), values.max(initial=0)
+    room = min(value_width, drawing.width / 5) + 4
+    gap = 6 + (room if low < 0 else 0)
+    width = 11 if len(table.columns) == 1 else 9
+    pitch = max(width * len(table.columns) + 4, max(map(depth, names)) + 2)
+    left = max(map(drawing.measure, names)) + gap + 0.5
+    axes = drawing.add_axes(left, drawing.width - room, pitch * len(names), 2)
+    axes.set(xlim=(low, high if high > low else 1), ylim=(len(names) - 0.5, -0.5), xticks=[])
+    axes.tick_params("y", pad=gap, labelcolor=drawing.inks["text"])
+    axes.set_yticks(range(len(names)), names)
+    axes.axvline(0, color=drawing.inks["muted"], linewidth=0.5, clip_on=False)
+    _draw_series(drawing, axes, table, pitch, width, labelled=True)
+    drawing.bottom -= 2

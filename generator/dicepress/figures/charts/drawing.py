@@ -1,123 +1,134 @@
-"""A chart once it is laid out: strokes, shapes and words, in points from the top left.
+"""A Matplotlib figure in the book's type and colours, filled from the top down.
 
-One layout serves print, the site and the picture files, so they cannot disagree.
+The figure is one point square, so its coordinates are points, with y negative below the top edge.
+The part that was filled is what gets saved. That fits the height to the content, at half the cost
+of constrained layout.
 """
 
+import atexit
+import contextlib
+import functools
+import io
+import logging
 import re
+import shutil
+import tempfile
+import threading
 import unicodedata
-from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
-from dicepress.figures.style.fonts import advances, face
+from matplotlib import style
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontEntry, fontManager, get_font
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
+
+from dicepress.figures.style import fonts
 from dicepress.figures.style.look import Look
 
-Point: TypeAlias = tuple[float, float]
-Anchor = Literal["start", "middle", "end"]
-
 SIZE = 8.0
-LEADING = 1.18
+LEADING = 9.4
 BOLD = 600
-# From the middle of a figure or capital to its baseline, in ems.
-_HALF_HEIGHT = 0.33
+_ONE_AT_A_TIME = threading.Lock()  # Matplotlib's settings are shared by all threads.
+_STYLE = Path(__file__).with_name("charts.mplstyle")
+_INKS = {
+    "text.color": "text",
+    "grid.color": "grid",
+    "xtick.color": "muted",
+    "ytick.color": "muted",
+    "savefig.facecolor": "paper",
+}
 
 
-@dataclass(frozen=True)
-class Stroke:
-    points: tuple[Point, ...]
-    ink: str
-    width: float = 0.5
-    dashes: tuple[float, ...] = ()
+def plain(text: str) -> str:
+    """On one line, and without the control characters that XML has no way to write."""
+    return " ".join(re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", text).split())
 
 
-@dataclass(frozen=True)
-class Patch:
-    points: tuple[Point, ...]
-    ink: str
-    edge: str = "none"
-    tip: str = ""
-    """What the site shows when it is pointed at."""
+def depth(text: str) -> float:
+    return (text.count("\n") + 1) * LEADING
 
 
-@dataclass(frozen=True)
-class Words:
-    text: str
-    x: float
-    y: float
-    """The baseline."""
-    anchor: Anchor = "start"
-    ink: str = "text"
-    size: float = SIZE
-    bold: bool = False
-    turn: float = 0
-    """Degrees anticlockwise about (x, y)."""
-
-
-@dataclass
 class Drawing:
-    look: Look
-    width: float
-    height: float = 0
-    marks: list[Stroke | Patch | Words] = field(default_factory=list)
+    def __init__(self, look: Look, inks: Mapping[str, str], width: float) -> None:
+        self.look, self.inks, self.width = look, inks, width
+        self.bottom = -0.5
+        self.tips: dict[str, Sequence[str]] = {}
+        self.figure = Figure(figsize=(1 / 72, 1 / 72), dpi=72)
+        FigureCanvasAgg(self.figure)
 
-    def measure(self, text: str, size: float = SIZE, *, bold: bool = False) -> float:
-        widths = advances(face(self.look, "sans", BOLD if bold else 400).data)
-        return size * sum(widths[each] if each in widths else _guess(each) for each in text)
+    def measure(self, text: str, size: float = SIZE, weight: int = 400) -> float:
+        """From the font's own table: asking Matplotlib about every trial line is slow."""
+        widths = fonts.advances(fonts.face(self.look, "sans", weight).data)
+        lines = text.split("\n")
+        return size * max(sum(widths.get(each) or _guess(each) for each in line) for line in lines)
 
     def wrap(
-        self, text: str, room: float, size: float = SIZE, *, bold: bool = False, most: int = 3
-    ) -> list[str]:
+        self, text: str, room: float, size: float = SIZE, weight: int = 400, *, most: int = 3
+    ) -> str:
         """Lines no wider than `room`, broken at spaces or after + / - where that is enough."""
 
         def fits(line: str) -> bool:
-            return self.measure(line.rstrip(), size, bold=bold) <= room + 0.01
+            return self.measure(line.rstrip(), size, weight) <= room + 0.01
 
         lines = [""]
-        for word in re.findall(r"[^ +/-]*[+/-]* ?", " ".join(text.split())):
+        for word in re.findall(r"[^ +/-]*[+/-]* ?", plain(text)):
             for piece in [word] if fits(word) else word:
                 if lines[-1] and not fits(lines[-1] + piece):
-                    if len(lines) == most:
-                        return [*map(str.strip, lines[:-1]), lines[-1].rstrip()[:-2] + "…"]
                     lines.append("")
                 lines[-1] += piece
-        return [line.strip() for line in lines]
-
-    def write(
-        self,
-        lines: list[str],
-        x: float,
-        middle: float,
-        anchor: Anchor = "start",
-        ink: str = "text",
-        size: float = SIZE,
-        *,
-        bold: bool = False,
-    ) -> None:
-        """Add lines of text, centred on the height `middle`."""
-        first = middle - (len(lines) - 1) * size * LEADING / 2 + size * _HALF_HEIGHT
-        self.marks += [
-            Words(line, x, first + index * size * LEADING, anchor, ink, size, bold)
-            for index, line in enumerate(lines)
-            if line
-        ]
+        if len(lines) > most:
+            lines[most - 1 :] = [lines[most - 1].rstrip()[:-2] + "…"]
+        return "\n".join(map(str.strip, lines))
 
     def paragraph(
-        self,
-        text: str,
-        ink: str = "text",
-        size: float = SIZE,
-        *,
-        bold: bool = False,
-        centre: float | None = None,
+        self, text: str, ink: str = "muted", size: float = SIZE, weight: int = BOLD, x: float = 0
     ) -> None:
-        """Add text beneath all that is drawn so far."""
-        if not text.strip():
-            return
-        room = self.width if centre is None else 2 * min(centre, self.width - centre)
-        lines = self.wrap(text, room, size, bold=bold, most=30)
-        depth = len(lines) * size * LEADING
-        anchor: Anchor = "start" if centre is None else "middle"
-        self.write(lines, centre or 0, self.height + depth / 2, anchor, ink, size, bold=bold)
-        self.height += depth + 2
+        """Add text beneath all that is drawn so far, centred on `x` if that is given."""
+        room = 2 * min(x, self.width - x) if x else self.width
+        if text := self.wrap(text, room, size, weight, most=30):
+            font = {"color": self.inks[ink], "size": size, "weight": weight}
+            self.figure.text(x, self.bottom, text, font, ha="center" if x else "left", va="top")
+            self.bottom -= depth(text) * size / SIZE + 2
+
+    def add_axes(self, left: float, right: float, height: float, gap: float) -> Axes:
+        """Add axes `gap` beneath all that is drawn so far."""
+        self.bottom -= gap + height
+        axes = self.figure.add_axes((left, self.bottom, max(right - left, 1), height))
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_label_coords(0, 0)  # Or it measures every tick to place an empty label.
+        return axes
+
+    def add_tips(self, artist: Artist, tips: Sequence[str]) -> None:
+        """What the site shows when each of an artist's last marks is pointed at."""
+        artist.set_gid(name := f"tips-{len(self.tips)}")
+        self.tips[name] = tips
+
+    def add_spare_fonts(self) -> None:
+        """Installed fonts stand in for the letters that the book's own lacks."""
+        texts = self.figure.findobj(Text)
+        missing = {letter for text in texts for letter in text.get_text()} - {"\n"}
+        missing -= fonts.advances(fonts.face(self.look, "sans").data).keys()
+        ranked = sorted(fontManager.ttflist, key=lambda each: ("Sans" not in each.name, each.name))
+        for entry in (each for each in ranked if missing and "Last Resort" not in each.name):
+            with contextlib.suppress(OSError, RuntimeError):
+                has = get_font(entry.fname).get_char_index
+                if found := {letter for letter in missing if has(ord(letter))}:
+                    missing -= found
+                    for text in texts:
+                        text.set_fontfamily([*text.get_fontfamily(), entry.name])
+
+    def save(self, kind: str, margin: float = 0, **options: Any) -> bytes:
+        filled = Bbox.from_extents(0, self.bottom, self.width, 0).padded(margin)
+        inches, written = Bbox(filled.get_points() / 72), io.BytesIO()
+        self.figure.savefig(written, format=kind, bbox_inches=inches, **options)
+        return written.getvalue()
 
 
 def _guess(letter: str) -> float:
@@ -127,5 +138,31 @@ def _guess(letter: str) -> float:
     return 1 if unicodedata.east_asian_width(letter) in "WF" else 0.65
 
 
-def rectangle(left: float, top: float, right: float, bottom: float) -> tuple[Point, ...]:
-    return (left, top), (right, top), (right, bottom), (left, bottom)
+@functools.cache
+def _font_file(data: bytes) -> Path:
+    """Matplotlib reads fonts only from files, and keeps them open."""
+    path = Path(tempfile.mkdtemp(), "font.ttf")
+    atexit.register(shutil.rmtree, path.parent, ignore_errors=True)
+    path.write_bytes(fonts.with_leading(data, LEADING / SIZE))
+    return path
+
+
+@contextlib.contextmanager
+def styled(look: Look, inks: Mapping[str, str], width: float, salt: str) -> Iterator[Drawing]:
+    """A drawing under our settings alone, which are then undone. SVG ids are made from `salt`."""
+    paths = {each: _font_file(fonts.face(look, "sans", each).data) for each in (400, BOLD)}
+    # Matplotlib remembers the file that it found for a name, so the name says which files.
+    family = " ".join(map(str, paths.values()))
+    own: dict[Any, Any] = {"font.family": [family], "svg.hashsalt": salt}
+    own |= {setting: inks[ink] for setting, ink in _INKS.items()}
+    with _ONE_AT_A_TIME, style.context(["default", _STYLE, own]), contextlib.ExitStack() as undo:
+        for weight, path in paths.items():
+            entry = FontEntry(str(path), name=family, weight=weight, size="scalable")
+            fontManager.ttflist.append(entry)
+            undo.callback(fontManager.ttflist.remove, entry)
+        undo.enter_context(warnings.catch_warnings())
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        log = logging.getLogger("matplotlib.font_manager")
+        undo.callback(log.setLevel, log.level)
+        log.setLevel(logging.ERROR)  # A spare font need not have a bold.
+        yield Drawing(look, inks, width)

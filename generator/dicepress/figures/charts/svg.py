@@ -1,87 +1,81 @@
-"""A drawing as SVG, with real text."""
+"""Matplotlib's SVG, made fit to stand in a web page, in a PDF or alone."""
 
 import base64
 import re
 import string
+from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
-from markupsafe import escape
-
-from dicepress.figures.charts.drawing import BOLD, Drawing, Patch, Point, Stroke, Words
-from dicepress.figures.style.colours import paint
+from dicepress.figures.charts.drawing import BOLD, Drawing, plain
+from dicepress.figures.style.colours import palette
 from dicepress.figures.style.fonts import embeddable, face, family
 from dicepress.figures.style.look import Look
 
-EDGE_WIDTH = 0.7
+# Matplotlib takes only real colours, so for the site it draws in these, which stand for the inks.
+STAND_INS = {ink: f"#0001{index:02x}" for index, ink in enumerate(palette(Look()))}
 # Most charts need no other letters, and so share one cut of the font.
 _USUAL_LETTERS = frozenset(string.printable + "−–—×…’‘“”·")
+_KEPT = ("fill", "stroke", "font-size", "font-weight", "text-anchor")
+_LINK = "{http://www.w3.org/1999/xlink}href"
 
 
-def inline_svg(drawing: Drawing, alt: str, css_class: str) -> str:
-    """For a web page, whose stylesheet gives the inks and the type."""
-    return (
-        f'<svg class="{css_class}" role="img" aria-label="{_text(alt)}" '
-        f'viewBox="0 0 {drawing.width:g} {drawing.height:.1f}">{_marks(drawing, None)}</svg>'
-    )
+def inline_svg(drawing: Drawing, alt: str, css_class: str) -> bytes:
+    """For a web page, whose stylesheet gives the inks and the type. Draw it in `STAND_INS`."""
+    root = _flat_svg(drawing, 0, tips=True)
+    variables = {colour: f"var(--ink-{ink})" for ink, colour in STAND_INS.items()}
+    for element in root.iter():
+        element.attrib = {name: variables.get(value, value) for name, value in element.items()}
+    del root.attrib["width"], root.attrib["height"]
+    root.attrib = {"class": css_class, "aria-label": plain(alt), **root.attrib}
+    return tostring(root, "unicode").encode()
 
 
 def svg_file(drawing: Drawing, title: str, alt: str, margin: float = 0) -> bytes:
     """A file of its own. With a margin it also carries its paper and its letters."""
-    width, height = drawing.width + 2 * margin, drawing.height + 2 * margin
-    corner = f"{0 - margin:g}"
-    paper = f'<rect x="{corner}" y="{corner}" width="{width:g}" height="{height:.1f}" fill="#fff"/>'
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}pt" height="{height:.1f}pt" '
-        f'viewBox="{corner} {corner} {width:g} {height:.1f}" role="img" '
-        f"""font-family="'{family(drawing.look, "sans")}', sans-serif">"""
-        f"<title>{_text(title)}</title><desc>{_text(alt)}</desc>"
-        f"{_font_faces(drawing) + paper if margin else ''}{_marks(drawing, drawing.look)}</svg>\n"
-    ).encode()
+    root = _flat_svg(drawing, margin, tips=False)
+    root.set("xmlns", "http://www.w3.org/2000/svg")
+    root.set("font-family", f"'{family(drawing.look, 'sans')}', sans-serif")
+    head = {"title": plain(title), "desc": plain(alt)}
+    if margin:
+        letters = "".join(sorted(_USUAL_LETTERS.union(*root.itertext())))
+        head["style"] = "".join(_font_face(drawing.look, weight, letters) for weight in (400, BOLD))
+    for index, (tag, text) in enumerate(head.items()):
+        root.insert(index, Element(tag))
+        root[index].text = text
+    return tostring(root, "unicode").encode() + b"\n"
 
 
-def _font_faces(drawing: Drawing) -> str:
-    used = (mark.text for mark in drawing.marks if isinstance(mark, Words))
-    letters = "".join(sorted(_USUAL_LETTERS.union(*used)))
-    rules = []
-    for weight in (400, BOLD):
-        font = face(drawing.look, "sans", weight)
-        data = base64.b64encode(embeddable(font.data, letters)).decode()
-        rules.append(
-            f"@font-face{{font-family:'{font.family}';font-weight:{weight};"
-            f"src:url(data:font/woff;base64,{data})}}"
-        )
-    return f"<style>{''.join(rules)}</style>"
+def _font_face(look: Look, weight: int, letters: str) -> str:
+    font = face(look, "sans", weight)
+    data = base64.b64encode(embeddable(font.data, letters)).decode()
+    source = f"url(data:font/woff;base64,{data})"
+    return f"@font-face{{font-family:'{font.family}';font-weight:{weight};src:{source}}}"
 
 
-def _text(text: str) -> str:
-    """XML has no way to write control characters."""
-    return str(escape(re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", text)))
-
-
-def _path(points: tuple[Point, ...]) -> str:
-    return "M" + "L".join(f"{round(x, 2):g} {round(y, 2):g}" for x, y in points)
-
-
-def _marks(drawing: Drawing, look: Look | None) -> str:
-    return "".join(_mark(mark, look) for mark in drawing.marks)
-
-
-def _mark(mark: Stroke | Patch | Words, look: Look | None) -> str:
-    colour = paint(mark.ink, look)
-    if isinstance(mark, Stroke):
-        dashes = f' stroke-dasharray="{" ".join(map(str, mark.dashes))}"' if mark.dashes else ""
-        return (
-            f'<path d="{_path(mark.points)}" fill="none" stroke="{colour}" '
-            f'stroke-width="{mark.width:g}" stroke-linejoin="round"{dashes}/>'
-        )
-    if isinstance(mark, Patch):
-        edge = f' stroke="{paint(mark.edge, look)}" stroke-width="{EDGE_WIDTH}"'
-        end = f"><title>{_text(mark.tip)}</title></path>" if mark.tip and look is None else "/>"
-        return f'<path d="{_path(mark.points)}z" fill="{colour}"{edge * (mark.edge != "none")}{end}'
-    x, y = f"{mark.x:.1f}", f"{mark.y:.1f}"
-    extras = f' text-anchor="{mark.anchor}"' if mark.anchor != "start" else ""
-    extras += f' font-weight="{BOLD}"' if mark.bold else ""
-    extras += f' transform="rotate({-mark.turn:g} {x} {y})"' if mark.turn else ""
-    return (
-        f'<text x="{x}" y="{y}" font-size="{mark.size:.3g}" fill="{colour}"{extras}>'
-        f"{_text(mark.text)}</text>"
-    )
+def _flat_svg(drawing: Drawing, margin: float, *, tips: bool) -> Element:
+    """Only the marks and their stripes: Matplotlib's ids and CSS would act on the whole page."""
+    saved = drawing.save("svg", margin, transparent=not margin, metadata={"Date": None})
+    source = fromstring(saved)
+    shapes = {f"#{each.get('id')}": each.attrib for each in source.iterfind(".//{*}defs/{*}path")}
+    for element in source.iter():
+        element.tag, element.tail = element.tag.partition("}")[2], None
+        if element.tag == "use":
+            shift = f"translate({element.get('x', 0)} {element.get('y', 0)})"
+            shape = {"d": shapes[element.attrib[_LINK]]["d"], "transform": shift}
+            element.tag, element.attrib = "path", {**shape, "style": element.get("style", "")}
+        if element.tag != "text":
+            element.text = None
+        rules = (rule.partition(": ") for rule in element.attrib.pop("style", "").split("; "))
+        element.attrib |= {name: value for name, _, value in rules if name.startswith(_KEPT)}
+        element.attrib.pop("clip-path", None)
+        if outline := element.get("d"):  # Hundredths of a point are enough.
+            element.set("d", re.sub(r"(\.\d\d)\d+", r"\1", " ".join(outline.split())))
+    for group in source.iter("g"):
+        group[:] = [child for child in group if child.tag != "defs"]
+        if tips and (texts := drawing.tips.get(group.get("id", ""))):
+            for mark, text in zip(list(group.iter("path"))[-len(texts) :], texts, strict=True):
+                SubElement(mark, "title").text = plain(text)
+    size = {name: source.attrib[name] for name in ("width", "height", "viewBox")}
+    root = Element("svg", {"role": "img", **size, "stroke-linejoin": "round"})
+    root.extend(source.iter("pattern"))
+    root.extend(each for each in source.iterfind("g//*") if each.tag in ("path", "text"))
+    return root

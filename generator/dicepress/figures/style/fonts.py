@@ -121,6 +121,18 @@ def advances(data: bytes) -> dict[str, float]:
     return {chr(code): widths[glyph][0] / em for code, glyph in font.getBestCmap().items()}
 
 
+@cached
+def with_leading(data: bytes, leading: float) -> bytes:
+    """An unpacked font whose lines are `leading` ems apart, with figures in the middle of each."""
+    font, written = _open(data), io.BytesIO()
+    em, metrics = font["head"].unitsPerEm, font["OS/2"]
+    metrics.sTypoAscender, metrics.sTypoLineGap = round(em * (0.33 + leading / 2)), 0
+    metrics.sTypoDescender = round(em * (0.33 - leading / 2))
+    font.flavor = None
+    font.save(written)
+    return written.getvalue()
+
+
 @lru_cache(maxsize=16)
 @cached
 def embeddable(data: bytes, letters: str) -> bytes:
