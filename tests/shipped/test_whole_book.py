@@ -1,6 +1,7 @@
 """The whole shipped book, with its big solves, under the default rules and others."""
 
 import html
+import os
 import re
 from pathlib import Path
 
@@ -17,7 +18,8 @@ CONTENT = Path(__file__).parents[2] / "content"
 @pytest.fixture(autouse=True)
 def _one_cache(use, _own_cache, tmp_path_factory, monkeypatch):
     """A change to one game then solves only that game again."""
-    folder = tmp_path_factory.getbasetemp() / "shipped-cache"
+    folder = tmp_path_factory.getbasetemp()
+    folder = (folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder) / "shipped-cache"
     monkeypatch.setenv("DICEPRESS_CACHE", str(folder))
     use(cache_folder=folder)
 

@@ -100,9 +100,13 @@ def _targets(names: list[str] | None) -> list[str]:
 def _pdf_problem(wanted: list[str]) -> list[str]:
     """A warning if PDFs must be left out, or an error if nothing else was asked for."""
     from dicepress.publish.build import PDF_TARGETS
-    from dicepress.publish.pdf import pango_problem
+    from dicepress.publish.pdf import harfbuzz_note, pango_problem
 
-    problem = pango_problem() if {*PDF_TARGETS, "site"} & set(wanted) else ""
+    if not {*PDF_TARGETS, "site"} & set(wanted):
+        return []
+    problem = pango_problem()
+    if not problem and (advice := harfbuzz_note()):
+        complain("note", advice)
     if problem and set(wanted) <= set(PDF_TARGETS):
         raise DicepressError(problem)
     return [f"No PDF was made or brought up to date. {problem}"] if problem else []

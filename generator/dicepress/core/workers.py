@@ -1,11 +1,10 @@
 """Independent work on all cores: threads for compiled kernels, processes for Python."""
 
-import contextlib
 import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextvars import copy_context
 from typing import TypeVar
@@ -18,19 +17,12 @@ _T = TypeVar("_T")
 _R = TypeVar("_R")
 # Seconds. Shorter work is over before another process has loaded its libraries.
 _HEAD_START = 0.5
-_current_folder = threading.Lock()
 
 
 def jobs() -> int:
     if chosen := this_run().jobs:
         return chosen
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextlib.contextmanager
-def working_in(folder: str) -> Iterator[None]:
-    with _current_folder, contextlib.chdir(folder):
-        yield
 
 
 def in_threads(work: Callable[[_T], _R], items: Iterable[_T]) -> list[_R]:
