@@ -4,9 +4,9 @@ from collections import Counter
 from fractions import Fraction
 from itertools import product
 
-from dicepress.core.chance import chance
-from dicepress.core.display import show
 from dicepress.figures.values import Cell, Chart, Row, Table
+from dicepress.values.chance import chance
+from dicepress.values.display import show
 
 AWKWARD = ["<b>Ash & Oak</b>", "a|b", "$5 or $6", "{{ x }}", "=1+1", "*not* _bold_ `x` [y](z) \\"]
 NOTE = "Assumes ante 4, ties lose, 2 resource points each and best play by both sides."

@@ -6,11 +6,11 @@ These names are the whole Python interface. Every submodule is private.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from dicepress.core.chance import chance
 from dicepress.core.errors import DicepressError
 
 # Not lazy: importing the package `dicepress.dice` later would put it in the function's place.
 from dicepress.dice import Distribution, dice
+from dicepress.values.chance import chance
 
 if TYPE_CHECKING:
     from dicepress.dice import rolls

@@ -9,10 +9,10 @@ from books import run, write_book, write_files
 from dicepress.book.book import find_book, open_book
 from dicepress.book.rules import read_rules
 from dicepress.book.toml_file import read_toml
-from dicepress.core.display import show
 from dicepress.core.errors import DicepressError
 from dicepress.core.resources import SHIPPED_BOOK
 from dicepress.games import built_in
+from dicepress.values.display import show
 
 
 def rules_of(text):

@@ -12,11 +12,11 @@ import pytest
 
 from dicepress import dice
 from dicepress.book.book import open_book
-from dicepress.core.display import number, percent
 from dicepress.core.resources import SHIPPED_BOOK
 from dicepress.dice.pool import Pool
 from dicepress.manuscript.chapters import write_manuscript
 from dicepress.publish.website import website
+from dicepress.values.display import number, percent
 from sample_figures import AWKWARD, LONG
 from sample_site import DOWNLOADS, chapter, full_manuscript, manuscript
 

@@ -3,10 +3,11 @@ from fractions import Fraction
 
 import pytest
 
-from dicepress.core.chance import chance
-from dicepress.core.display import number, one_in, percent, show, signed, typed_number
 from dicepress.core.errors import DicepressError
 from dicepress.core.fingerprint import fingerprint
+from dicepress.values.chance import chance
+from dicepress.values.display import number, one_in, percent, show, signed
+from dicepress.values.typed import typed_number
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 import pytest
 
-from dicepress.core.chance import Chance, ExactChance, FloatChance
 from dicepress.core.errors import DicepressError
 from dicepress.core.fingerprint import fingerprint
 from dicepress.core.remarks import listening
 from dicepress.dice import Distribution, Pool, dice
+from dicepress.values.chance import Chance, ExactChance, FloatChance
 
 
 def test_questions():

@@ -7,9 +7,9 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from dicepress.core.display import percent
 from dicepress.core.errors import DicepressError
 from dicepress.dice import dice
+from dicepress.values.display import percent
 
 SIXTH = Fraction(1, 6)
 

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from matplotlib.font_manager import fontManager
 from PIL import Image
 
-from dicepress.core.display import number
 from dicepress.core.fingerprint import fingerprint
 from dicepress.figures.charts import formats
 from dicepress.figures.charts.axes import value_scale
@@ -23,6 +22,7 @@ from dicepress.figures.charts.svg import svg_file
 from dicepress.figures.style import fonts
 from dicepress.figures.style.colours import palette
 from dicepress.figures.style.look import Look
+from dicepress.values.display import number
 from sample_figures import AWKWARD, CHARTS, NOTE, at_least, chart, exactly, grid
 
 LOOK = Look()

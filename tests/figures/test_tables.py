@@ -6,9 +6,9 @@ from xml.etree.ElementTree import fromstring
 import pytest
 from markdown_it import MarkdownIt
 
-from dicepress.core.chance import chance
 from dicepress.figures.tables.formats import table_csv, table_html, table_markdown
 from dicepress.figures.values import Cell, Row, Table
+from dicepress.values.chance import chance
 from sample_figures import AWKWARD, grid
 
 ODDS = grid(

@@ -8,7 +8,6 @@ import pytest
 from pydantic import ValidationError
 
 from dicepress import DicepressError, RuleSettings
-from dicepress.core.chance import Chance
 from dicepress.core.remarks import listening
 from dicepress.games import built_in
 from dicepress.mechanics import loading
@@ -16,6 +15,7 @@ from dicepress.mechanics.loading import load_mechanic
 from dicepress.questions.sandbox import Sandbox
 from dicepress.solver import induction, solution
 from dicepress.solver.memo import Memo
+from dicepress.values.chance import Chance
 
 PIG = (Path(__file__).parents[2] / "examples/pig/pig.py").read_text(encoding="utf-8")
 COIN = """\

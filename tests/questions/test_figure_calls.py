@@ -4,6 +4,7 @@ import pytest
 
 from books import manuscript_of, write_book
 from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import Note
 from dicepress.figures.values import table_of
 
 
@@ -60,7 +61,7 @@ def test_a_name_that_would_keep_its_old_value_is_warned_of(tmp_path):
         '{% set ante = rules.stakes.ante %}\n{{ table("ante", rows={"stakes.ante": "3..4"}) }}'
     )
     [warning] = manuscript_of(write_book(tmp_path, chapter)).warnings
-    assert warning.startswith("chapters/one.md, line 2: Changing stakes.ante moved nothing")
+    assert warning.startswith("chapters/one.md, line 2: ante was worked out from stakes.ante")
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_a_name_that_would_keep_its_old_value_is_warned_of(tmp_path):
 def test_under_warns_of_such_a_name_too(tmp_path, question, ante, warnings):
     asked = f'under({{"stakes.ante": {ante}}}, "{question}")'
     book = write_book(tmp_path, f"{{% set ante = rules.stakes.ante %}}{{{{ {asked} }}}}")
-    assert len(manuscript_of(book).warnings) == warnings
+    assert sum(not isinstance(each, Note) for each in manuscript_of(book).warnings) == warnings
 
 
 def test_a_name_for_a_table_of_rules_follows_the_change(tmp_path):

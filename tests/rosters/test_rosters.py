@@ -15,10 +15,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jinja2.sandbox import SandboxedEnvironment
 
-from dicepress.core.chance import Chance
 from dicepress.core.errors import DicepressError, TooLargeError
 from dicepress.core.fingerprint import fingerprint
 from dicepress.rosters.roster import read_roster
+from dicepress.values.chance import Chance
 
 CLEAN = "Name,Hit Points,Speed\nInés,12,1.5\nAsh,7,2\n"
 ROWS = [["Inés", 12, Fraction(3, 2)], ["Ash", 7, 2]]

@@ -10,9 +10,9 @@ import pytest
 from pypdf import PdfReader
 
 from books import files_in, run
-from dicepress.core.display import percent
 from dicepress.core.resources import SHIPPED_BOOK
 from dicepress.publish.pdf import pango_problem
+from dicepress.values.display import percent
 
 OPENS = {4: Fraction(65, 81), 5: Fraction(671, 1296)}
 PAGES = ("rulebook.pdf", "quick-reference.pdf", "site/odds.html", "site/quick-reference.html")

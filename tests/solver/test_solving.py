@@ -7,7 +7,7 @@ import pytest
 
 from dicepress import DicepressError, Game, dice, solve
 from dicepress.core import progress
-from dicepress.core.chance import Chance
+from dicepress.values.chance import Chance
 from toy_games import HALF, Walk, Written, by_trying_everything, follow, random_rules
 
 both_ways = pytest.mark.parametrize("exact", [False, True])

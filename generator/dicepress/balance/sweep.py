@@ -10,8 +10,6 @@ from typing import Any
 from dicepress.book.book import Book
 from dicepress.book.limits import TABLE_CELLS
 from dicepress.book.toml_file import read_value
-from dicepress.core.chance import Chance
-from dicepress.core.display import is_number, show
 from dicepress.core.errors import DicepressError, TooLargeError, located
 from dicepress.core.remarks import Remarks, listening
 from dicepress.core.text import key_name
@@ -22,6 +20,8 @@ from dicepress.questions.as_json import answer_data, plain_data
 from dicepress.questions.asking import Questions
 from dicepress.questions.axes import Axis, Step, plain, read_range
 from dicepress.questions.grid import Grid
+from dicepress.values.chance import Chance
+from dicepress.values.display import is_number, show
 
 _RULE = re.compile(r"\s*([^\W\d][\w.\- ]*?)\s*=(?!=)(.*)", re.DOTALL)
 _MOST_TASKS = 64

@@ -7,11 +7,11 @@ from typing import Any, get_args
 
 from dicepress.balance.sweep import Point, Sweep, axis_of, read_rule_range, rule_name, sweep
 from dicepress.book.book import Book
-from dicepress.core.chance import Chance
-from dicepress.core.display import as_fraction, is_number, typed_number
 from dicepress.core.errors import DicepressError
-from dicepress.figures.tables.cells import number_in
 from dicepress.questions.axes import Axis
+from dicepress.values.chance import Chance
+from dicepress.values.display import as_fraction, is_number, number_in
+from dicepress.values.typed import typed_number
 
 _LEAST_REACH, _MOST_REACH = 5, 500
 _SAME = Fraction(1, 10**9)

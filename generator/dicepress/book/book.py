@@ -1,13 +1,14 @@
 """Opening a book: its settings, rules, mechanics and rosters, all checked."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from dicepress.book.all_limits import ALL_LIMITS
 from dicepress.book.folder import BookFolder
-from dicepress.book.rules import Rules, complaints, read_rules, with_value
+from dicepress.book.rules import Rules, complaints, read_rules, rule_name, with_value
 from dicepress.book.settings import BookSettings
 from dicepress.book.toml_file import TomlFile, read_toml, read_value
 from dicepress.book.validation import validated
@@ -47,8 +48,12 @@ class Book:
     rules: Rules
     rosters: Mapping[str, Any]
     fingerprint: str
-    """Of all that a question can see."""
+    """Of all that a question can see, but for the values of the rules."""
     notes: tuple[str, ...]
+
+    def in_force(self) -> AbstractContextManager[None]:
+        """Work on a book goes inside this block, to have its limits and its language."""
+        return using(limits=self.settings.limits, language=self.settings.language)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker opens the book for itself: a designer's code cannot be sent to it."""
@@ -91,12 +96,12 @@ def read_changes(changes: Sequence[str]) -> dict[str, Any]:
                 raise DicepressError(
                     "A change needs a key and a value.", fix="Write stakes.ante=5."
                 )
-            values[".".join(map(key_name, key.split(".")))] = read_value(text)
+            values[rule_name(key)] = read_value(text)
     return values
 
 
 def open_book(root: Path, changes: Sequence[str] = (), *, allow_code: bool = True) -> Book:
-    """Read and check a book. Whoever then works on it does so `using` its limits."""
+    """Read and check a book."""
     folder = BookFolder(root)
     values = read_changes(changes)
     own = {key: values.pop(key) for key in list(values) if key.startswith(("book.", "limits."))}
@@ -119,7 +124,7 @@ def open_book(root: Path, changes: Sequence[str] = (), *, allow_code: bool = Tru
     # The settings files count by their values, so that editing a comment remakes nothing.
     files = {look: found for look, found in folder.seen.items() if not look[1].endswith(".toml")}
     source = BookSource(folder.root, tuple(changes), allow_code)
-    seen = fingerprint((settings, rules, files))
+    seen = fingerprint((settings, rules.keys, files))
     return Book(source, folder, settings, rules, rosters, seen, tuple(remarks.warnings))
 
 

@@ -2,21 +2,27 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate, takewhile
 from typing import Any
 
 from pydantic import BaseModel
 
 from dicepress.book.toml_file import KeyPath, TomlFile
 from dicepress.book.validation import Complain, unique_keys, validated
-from dicepress.core.display import WrittenFraction, is_number, show, typed_number
 from dicepress.core.errors import DicepressError, raise_all, suggest
+from dicepress.core.reads import read
+from dicepress.core.remarks import warn
 from dicepress.core.text import key_name
 from dicepress.mechanics.loading import Mechanic
+from dicepress.values.decimals import as_typed
+from dicepress.values.display import fraction_text, is_number, show, unshown
+from dicepress.values.text import Text
+from dicepress.values.typed import Typed, typed_as, typed_number
 
 _PLAIN_DICE = re.compile(r"\d*d\d+(?:k[hl]?\d*|!)?(?: ?[-+] ?(?:\d*d)?\d+)*", re.IGNORECASE)
 
@@ -31,7 +37,21 @@ class RuleTable(Mapping[str, Any]):
         self._typed = {key_name(key): key for key in values}
 
     def __getitem__(self, key: str) -> Any:
-        return self._values[self._typed[key_name(str(key))]]
+        name = key_name(str(key))
+        value = self._values[self._typed[name]]
+        if not isinstance(value, RuleTable):
+            # A list of tables is one rule.
+            path = takewhile(lambda part: isinstance(part, str), (*self._path, name))
+            read(".".join(map(key_name, map(str, path))))
+        if isinstance(value, str) and re.search(r"\{\{.*rules\.|\{\{.*\(", value):
+            warn(
+                f"{self._name}.{name} holds a question, and rules.toml is never worked out. "
+                "Ask it in the chapter, or give it a name in formulas.toml."
+            )
+        return value
+
+    def __contains__(self, key: object) -> bool:
+        return key_name(str(key)) in self._typed
 
     def __getattr__(self, key: str) -> Any:
         """For a mechanic that is handed a table."""
@@ -65,9 +85,9 @@ class Rules:
         errors = []
         fitted: dict[str, Any] = {}
         for typed, value in changes.items():
-            name = ".".join(map(key_name, typed.split(".")))
+            name = rule_name(typed)
             try:
-                value = self._fitted(name, value)
+                value = self._fitted(name, unshown(value))
                 table, key, *inner = name.split(".")
                 if inner and isinstance(self.settings.get(table), BaseModel):
                     # The rest of a default table is in no file, and must not be lost.
@@ -116,12 +136,31 @@ class Rules:
         """Every value by its dotted name."""
         return {".".join(path): value for path, value in _flat(self.tables)}
 
-    def __fingerprint__(self) -> object:
-        return self.tables
+    @cached_property
+    def games(self) -> frozenset[str]:
+        return frozenset(each.name for each in self.mechanics)
+
+    @property
+    def keys(self) -> list[tuple[KeyPath, list[str]]]:
+        """Every table's keys as they were typed, which a chapter can list without reading one."""
+        return [(path, list(table)) for path, table in self._by_path.items()]
+
+    def values_of(self, names: Collection[str]) -> dict[str, Any]:
+        """The values of these rules, or of all that are in these tables."""
+        return {rule: value for rule, value in self.flat.items() if is_among(rule, names)}
+
+
+def rule_name(typed: str) -> str:
+    return ".".join(map(key_name, str(typed).split(".")))
+
+
+def is_among(rule: str, names: Collection[str]) -> bool:
+    """Whether a rule is named, or is in a table that is."""
+    return any(part in names for part in accumulate(rule.split("."), "{}.{}".format))
 
 
 def _flat(table: RuleTable) -> Iterator[tuple[tuple[str, ...], Any]]:
-    for key, value in table.items():
+    for key, value in table._values.items():
         if isinstance(value, RuleTable):
             yield from (((key_name(key), *path), inner) for path, inner in _flat(value))
         else:
@@ -131,7 +170,7 @@ def _flat(table: RuleTable) -> Iterator[tuple[tuple[str, ...], Any]]:
 def _tables_in(value: Any) -> Iterator[RuleTable]:
     if isinstance(value, RuleTable):
         yield value
-        value = tuple(value.values())
+        value = tuple(value._values.values())
     for inner in value if isinstance(value, tuple) else ():
         yield from _tables_in(inner)
 
@@ -218,6 +257,8 @@ def _held(value: Any, typed: Any, path: KeyPath) -> Any:
     if isinstance(value, list | tuple):
         alike = isinstance(typed, list | tuple) and len(typed) == len(value)
         return tuple(_held(v, typed[i] if alike else None, (*path, i)) for i, v in enumerate(value))
+    if type(value) is str:
+        return _text(value, path)
     return _as_typed(value, typed) if is_number(value) or isinstance(value, Decimal) else value
 
 
@@ -227,14 +268,11 @@ def _as_typed(value: Any, typed: Any) -> Any:
         return (
             number if is_number(number) and isinstance(number, int) and number == value else value
         )
-    if isinstance(number, int | Fraction | float) and float(number) == float(value):
-        text = getattr(number, "typed", "")
-        if isinstance(value, float) or not isinstance(number, float):
-            return number
-        return WrittenFraction.of(value, text)
+    if isinstance(number, int | Typed) and float(number) == float(value):  # type: ignore[arg-type]
+        return number
     if isinstance(value, Fraction):
-        return WrittenFraction.of(value)
-    return typed_number(str(value).removesuffix(".0")) or float(value)
+        return typed_as(fraction_text(value), value)
+    return typed_number(str(value).removesuffix(".0")) or as_typed(float(value))
 
 
 def _plain(value: Any) -> Any:
@@ -243,10 +281,19 @@ def _plain(value: Any) -> Any:
     return tuple(map(_plain, value)) if isinstance(value, tuple) else value
 
 
-def _own_text(text: str) -> Any:
+def _text(text: str, path: KeyPath) -> Text:
+    return Text.at(text, f"the rule {'.'.join(map(str, path))}")
+
+
+def _own_text(text: str, path: KeyPath = ()) -> Any:
     if (number := typed_number(text)) is not None:
         return number
-    return text.lower() if len(text) < 200 and _PLAIN_DICE.fullmatch(text) else text
+    if len(text) > 200 or not _PLAIN_DICE.fullmatch(text):
+        return _text(text, path)
+    dice = _text(text.lower(), path)
+    if re.fullmatch(r"D[0-9]+", text):
+        vars(dice)["typed"] = text  # It may as well be a room on a map.
+    return dice
 
 
 def _own(value: Any, path: KeyPath, complain: Complain) -> Any:
@@ -261,4 +308,6 @@ def _own(value: Any, path: KeyPath, complain: Complain) -> Any:
         complain(path, f"'{value}' will not do here.", "It must be an ordinary number.")
     if hasattr(value, "isoformat"):
         return str(value)
-    return _own_text(value) if isinstance(value, str) else value
+    if type(value) is float:
+        return as_typed(value)
+    return _own_text(value, path) if isinstance(value, str) else value

@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from dicepress.core.display import typed_number
 from dicepress.core.errors import DicepressError, raise_all
 from dicepress.core.text import key_name
+from dicepress.values.typed import typed_number
 
 KeyPath = tuple[str | int, ...]
 

@@ -12,9 +12,10 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from dicepress.book.toml_file import KeyPath
-from dicepress.core.display import is_number, show, typed_number
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.core.text import key_name
+from dicepress.values.display import is_number, show
+from dicepress.values.typed import typed_number
 
 Model = TypeVar("Model", bound=BaseModel)
 Complain = Callable[[KeyPath, str, str], None]
@@ -118,7 +119,11 @@ def _eased(value: Any, annotation: Any, path: KeyPath, complain: Complain) -> An
         value = number
     if is_number(value) and exact and not (isinstance(value, int) and int in kinds):
         # By way of its digits: the float 0.3 is a little under three tenths.
-        fraction = Fraction(str(value)) if math.isfinite(value) else None
+        fraction = (
+            Fraction(str(value) if isinstance(value, float) else value)
+            if math.isfinite(value)
+            else None
+        )
         if fraction is None:
             return str(value)
         return fraction if exact is Fraction else Decimal(fraction.numerator) / fraction.denominator

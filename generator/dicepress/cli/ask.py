@@ -15,10 +15,10 @@ from dicepress.cli.options import (
     chosen_book,
 )
 from dicepress.cli.printing import print_columns, print_warnings, showing_progress
-from dicepress.core.chance import Chance
-from dicepress.core.display import is_number, number, percent, show
 from dicepress.core.errors import located
 from dicepress.core.remarks import listening
+from dicepress.values.chance import Chance
+from dicepress.values.display import is_number, number, percent, show
 
 _LONGEST_FRACTION = 10**20
 

@@ -21,11 +21,11 @@ from dicepress.cli.options import (
     chosen_book,
 )
 from dicepress.cli.printing import require_ending, save
-from dicepress.core.display import number, percent
 from dicepress.core.errors import DicepressError, located, suggest
 from dicepress.dice import Distribution, dice
 from dicepress.dice.rows import label
 from dicepress.figures.values import Cell, Row, Table
+from dicepress.values.display import number, percent
 
 if TYPE_CHECKING:
     from dicepress.book.book import Book

@@ -53,7 +53,7 @@ def chosen_book(
         print("There is no book in this folder, so this is the shipped one.", file=sys.stderr)
     book = open_book(root, changes or (), allow_code=not no_code)
     print_warnings(book.notes)
-    with using(limits=book.settings.limits, cache_folder=cache.default_folder(), jobs=jobs):
+    with book.in_force(), using(cache_folder=cache.default_folder(), jobs=jobs):
         try:
             yield book
         finally:

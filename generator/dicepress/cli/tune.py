@@ -14,7 +14,7 @@ from dicepress.cli.options import (
     chosen_book,
 )
 from dicepress.cli.printing import print_columns, print_warnings, showing_progress
-from dicepress.core.display import close_up
+from dicepress.values.display import close_up
 
 if TYPE_CHECKING:
     from dicepress.balance.tune import Tuning

@@ -1,1 +1,1 @@
-"""What every layer shares: errors, limits, chances, the cache and the workers."""
+"""What every layer shares: errors, remarks, limits, the cache and the workers."""

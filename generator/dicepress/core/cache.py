@@ -86,7 +86,7 @@ def cached(function: Callable[_P, _T]) -> Callable[_P, _T]:
         if this_run().cache_folder is None:
             return function(*args, **kwargs)
         module = function.__module__
-        name = (code_fingerprint(module), module, function.__qualname__)
+        name = (code_fingerprint(module), module, function.__qualname__, this_run().language)
         key = fingerprint((name, args, sorted(kwargs.items())))
         return remember(key, lambda: function(*args, **kwargs))
 

@@ -14,6 +14,7 @@ from dicepress.core.resources import PACKAGE, SITE, TEMPLATES
 
 _LAYERS = (
     "core",
+    "values",
     "dice",
     "solver",
     "mechanics",
@@ -76,7 +77,9 @@ def folder_fingerprint(folder: Path, pattern: str = "*") -> str:
 
 @cache
 def _source_fingerprint(package: str) -> str:
-    return folder_fingerprint(PACKAGE / package, "*.py")
+    return fingerprint(
+        [folder_fingerprint(PACKAGE / package, each) for each in ("*.py", "*.mplstyle")]
+    )
 
 
 @cache

@@ -20,6 +20,10 @@ class Remarks:
     assumptions: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     whereabouts: Callable[[], str] = str
+    reads: set[str] = field(default_factory=set)
+    """The rules that a mechanic read, kept with its stored answer."""
+    arguments: set[str] = field(default_factory=set)
+    """What it was given by name. An argument stands in for the rule of the same name."""
 
     def note(self, opening: str) -> str:
         """The sentence under a table: each topic on which all of its answers agree."""
@@ -35,6 +39,8 @@ class Remarks:
         whole = cls()
         for part in parts:
             whole.warnings += part.warnings
+            whole.reads |= part.reads
+            whole.arguments |= part.arguments
             for topic, said in part.assumptions.items():
                 for phrase in said:
                     whole.hear(topic, phrase)
@@ -52,6 +58,11 @@ def assume(**phrases: str) -> None:
     for remarks in _listeners.get():
         for topic, phrase in phrases.items():
             remarks.hear(topic, phrase)
+
+
+def given(arguments: Iterable[str]) -> None:
+    if listeners := _listeners.get():
+        listeners[-1].arguments.update(arguments)
 
 
 def warn(message: str) -> None:

@@ -1,4 +1,4 @@
-"""What one run may use: its limits, its cache folder and its cores.
+"""What one run may use: its limits, cache folder and cores, and the language that it prints in.
 
 A run is a value. It holds inside a `with` block and no longer, and is sent along with each task
 that goes to a thread or a process.
@@ -20,6 +20,7 @@ class Run:
     """Without one, nothing is stored."""
     jobs: int = 0
     """How many cores to use; 0 means all."""
+    language: str = "en"
 
 
 _STANDARD = Run()

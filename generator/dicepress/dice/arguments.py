@@ -2,17 +2,24 @@
 
 import math
 import numbers
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from dicepress.core.chance import Chance, ExactChance
 from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import warn
 from dicepress.dice.counting.tally import Tally
+from dicepress.values.chance import Chance, ExactChance
+from dicepress.values.decimals import ExactDecimal, as_typed
+from dicepress.values.display import Shown, number_in, show
+from dicepress.values.typed import typed_number
 
 # Chances counted in floating point add up to 1 only this nearly.
 _SLACK = 1e-6
+_PERCENTILE = re.compile(r"d(100\b|%)", re.IGNORECASE)
+_DOUBLED_CERTAINTY = 2
 
 
 def exact_chance(weight: int, total: int) -> ExactChance:
@@ -26,19 +33,45 @@ def exact_chance(weight: int, total: int) -> ExactChance:
 
 def a_number(value: object, what: str = "an outcome") -> Any:
     """A plain number. One in quotes, as a spreadsheet gives it, is a number too."""
-    if isinstance(value, str):
+    if isinstance(value, Shown):
+        value = value.value
+    elif isinstance(value, str):
         with suppress(ValueError):
             value = float(value.replace("−", "-"))
     if isinstance(value, numbers.Integral):
         return int(value)
     if isinstance(value, Fraction):
-        return value.numerator if value.denominator == 1 else Fraction(value)
+        kind = ExactDecimal if isinstance(value, ExactDecimal) else Fraction
+        return value.numerator if value.denominator == 1 else kind(value)
     if isinstance(value, numbers.Real) and not math.isnan(value):
-        return int(float(value)) if float(value).is_integer() else float(value)
+        return int(float(value)) if float(value).is_integer() else as_typed(float(value))
     raise DicepressError(
         f"{repr(value)[:60]} is not a number, so it cannot be {what}.",
         fix="Give a number such as 7. To meet another roll, use .against('2d6').",
     )
+
+
+def a_target(value: object, name: str, highest: Callable[[], Any]) -> Any:
+    """A number to hold a roll against. On percentile dice, 65% is 65."""
+    typed = typed_number(value) if isinstance(value, str) and not isinstance(value, Shown) else None
+    number = number_in(value) if typed is None else typed
+    is_percentile = bool(_PERCENTILE.search(name))
+    if isinstance(number, Chance):
+        if is_percentile or highest() == 100:
+            return a_number(number * 100)
+        if highest() is not None and highest() <= 1:  # Its outcomes are chances themselves.
+            return a_number(number)
+        raise DicepressError(
+            f"{show(number)} is a chance, and this roll is not a d100.",
+            fix="Give the number that the dice must show.",
+        )
+    target = a_number(value)
+    if 0 < target < _DOUBLED_CERTAINTY and target % 1 and is_percentile:
+        warn(
+            f"{show(target)} is held against a d100. If it means {show(target * 100)}%, "
+            "multiply it by 100."
+        )
+    return target
 
 
 def an_outcome(value: object) -> Any:
@@ -61,7 +94,7 @@ def a_share(percent: object) -> Fraction:
         value *= 100
     elif 0 < value < 1 and not is_marked:
         raise DicepressError(
-            f"percentile({value}) could mean {float(value) * 100:g}% or {float(value):g}%.",
+            f"percentile({float(value)}) could mean {float(value) * 100:g}% or {float(value):g}%.",
             fix=f"Write percentile({float(value) * 100:g}), or percentile('{float(value):g}%').",
         )
     if not 0 <= value <= 100:

@@ -4,14 +4,15 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, Protocol
 
-from dicepress.core import display
-from dicepress.core.chance import ExactChance, FloatChance
 from dicepress.core.errors import DicepressError, located, raise_all, suggest
 from dicepress.dice.counting.answers import Event
 from dicepress.dice.notation.text import plain
 from dicepress.dice.rows import label
+from dicepress.values import display
+from dicepress.values.chance import ExactChance, FloatChance
 
 _N = r"([-+]?[0-9]{1,18})"
 _BOTH = re.compile(rf"{_N} *(?:-|—|\.\.\.?|…|to) *{_N}")
@@ -58,7 +59,7 @@ class Range:
 
 def read_range(written: object, roll: Rolled | None = None) -> Range:
     """Read 7, '2-4', '7..9', '10+', '6-' or '..6'. As on percentile dice, '00' may mean 100."""
-    if isinstance(written, float) and written.is_integer():
+    if isinstance(written, float | Fraction) and written % 1 == 0:
         written = int(written)
     if isinstance(written, int) and not isinstance(written, bool):
         return Range(written, written)

@@ -10,8 +10,6 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
-from dicepress.core import display
-from dicepress.core.chance import ExactChance, FloatChance, Number, chance
 from dicepress.core.errors import DicepressError
 from dicepress.core.remarks import warn
 from dicepress.dice import arguments
@@ -27,6 +25,8 @@ from dicepress.dice.notation.pools import read_pool
 from dicepress.dice.notation.reading import BEST_OF_POOL, read
 from dicepress.dice.notation.text import printed
 from dicepress.dice.rows import OutcomeRow, label, rows
+from dicepress.values import display
+from dicepress.values.chance import Chance, ExactChance, FloatChance, Number, chance
 
 AnyChance: TypeAlias = ExactChance | FloatChance
 
@@ -83,14 +83,16 @@ class Distribution:
         return cls(tally, floats=floats)
 
     def exactly(self, outcome: Number | str) -> AnyChance:
-        if self._has_names or (isinstance(outcome, str) and not self._name):
+        if self._has_names or (
+            type(outcome) is not display.Shown and isinstance(outcome, str) and not self._name
+        ):
             return self._named_chance(outcome)
-        return self._chance(Event(a_number(outcome), a_number(outcome)))
+        return self._chance(Event(target := self._target(outcome), target))
 
     def at_least(self, n: Number) -> AnyChance:
         if self._tails and type(n) is int:
             return self.beats(n - 1)
-        return self._chance(Event(low=a_number(n)))
+        return self._chance(Event(low=self._target(n)))
 
     def beats(self, n: Number) -> AnyChance:
         """The chance of more than `n`."""
@@ -99,14 +101,14 @@ class Distribution:
             if (place := n + 1 - first) >= len(tails):
                 return _NEVER
             return exact_chance(tails[place], tails[0]) if place > 0 else _ALWAYS
-        return self._chance(Event(low=a_number(n), strict=True))
+        return self._chance(Event(low=self._target(n), strict=True))
 
     def at_most(self, n: Number) -> AnyChance:
-        return self._chance(Event(high=a_number(n)))
+        return self._chance(Event(high=self._target(n)))
 
     def between(self, low: Number, high: Number) -> AnyChance:
         """The chance of `low`, `high` or anything between them."""
-        event = Event(a_number(low), a_number(high))
+        event = Event(self._target(low), self._target(high))
         if event.low > event.high:
             raise DicepressError(
                 f"between({low}, {high}) runs backwards.", fix=f"Write between({high}, {low})."
@@ -115,7 +117,9 @@ class Distribution:
 
     def one_in(self, n: Number | str) -> display.Shown:
         """How rare it is to roll `n` or more, or a named outcome, as '1 in 36'."""
-        return display.one_in(self.exactly(n) if self._has_names else self.at_least(a_number(n)))
+        return display.one_in(
+            self.exactly(n) if self._has_names else self.at_least(self._target(n))
+        )
 
     @property
     def mean(self) -> Fraction | float:
@@ -183,7 +187,7 @@ class Distribution:
 
     def against(self, other: "Distribution | str | int") -> Contest:
         """An opposed roll: the chances to win, tie and lose."""
-        lead = self - other
+        lead = self - (self._target(other) if isinstance(other, Chance) else other)
         return Contest(lead.beats(0), lead.exactly(0), lead._chance(Event(high=0, strict=True)))
 
     def bands(self, ranges: Mapping[str, Any] | None = None, /, **named: Any) -> Bands:
@@ -278,6 +282,13 @@ class Distribution:
     def _node(self) -> Node:
         return self._numbers.node
 
+    def _target(self, value: object) -> Any:
+        return (
+            value
+            if type(value) is int
+            else arguments.a_target(value, self._name, lambda: self.highest)
+        )
+
     def _share(self, weight: int) -> AnyChance:
         total = self._tally.total
         return FloatChance(weight / total) if self._floats else exact_chance(weight, total)
@@ -328,6 +339,8 @@ class HasTotal(Protocol):
 
 def dice(notation: "str | int | Distribution | HasTotal") -> Distribution:
     """The distribution of a formula such as '4d6kh3', a pool or a whole number."""
+    if isinstance(notation, display.Shown):
+        return dice(notation.value)  # type: ignore[arg-type]
     if isinstance(notation, str):
         if len(notation) < _SHORT and (match := BEST_OF_POOL.fullmatch(notation)):
             sizes, keep = read_pool(match[1]), int(match[2])
@@ -364,5 +377,5 @@ def _bracketed(name: str, *, sums: bool) -> str:
 
 def _operand(other: Any) -> Distribution:
     if isinstance(other, float | Fraction) and math.isfinite(other) and other != int(other):
-        return Distribution(constant(Fraction(str(other))))
+        return Distribution(constant(Fraction(a_number(other))))
     return dice(int(other) if isinstance(other, Fraction) else other)

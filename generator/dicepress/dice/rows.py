@@ -1,14 +1,15 @@
 """A distribution as the rows of a printed table."""
 
 import math
+import re
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from dicepress.core import display
-from dicepress.core.chance import ExactChance, FloatChance, Number
 from dicepress.core.errors import DicepressError
 from dicepress.dice.arguments import a_number
 from dicepress.dice.counting.answers import Answers, Event
+from dicepress.values import display
+from dicepress.values.chance import ExactChance, FloatChance, Number
 
 _THIN = Fraction(1, 1000)
 _LONG = 40
@@ -27,7 +28,7 @@ def label(outcome: Any) -> str:
         return str(outcome)
     if outcome == int(outcome):
         return str(display.number(outcome))
-    return str(display.number(outcome, 6)).rstrip("0")
+    return re.sub(r"(?<=[0-9])0+$", "", display.number(outcome, 6))
 
 
 def rows(

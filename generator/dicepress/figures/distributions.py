@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from dicepress.core.chance import Number, chance
-from dicepress.core.display import is_number, show
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.core.text import key_name
 from dicepress.dice import Distribution
 from dicepress.figures.tables.cells import cells
 from dicepress.figures.values import Chart, Row, Table
+from dicepress.values.chance import Number, chance
+from dicepress.values.display import is_number, show
 
 Word = Callable[[str], str]
 MODES = ("exactly", "at_least", "at_most")

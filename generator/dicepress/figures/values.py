@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
-from dicepress.core.chance import Chance, Number
+from dicepress.values.chance import Chance, Number
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """From a book's folder to its manuscript, remaking only the chapters whose inputs changed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,7 +11,6 @@ from dicepress.book.toml_file import read_toml
 from dicepress.core import cache
 from dicepress.core.errors import DicepressError, located, suggest
 from dicepress.core.fingerprint import code_fingerprint, fingerprint, product_fingerprint
-from dicepress.core.run import using
 from dicepress.core.workers import in_processes
 from dicepress.figures.style.look import Look
 from dicepress.figures.values import Figure, with_free_id
@@ -28,7 +27,7 @@ def write_manuscript(book: Book) -> Manuscript:
     files = chapter_files(book)
     quick = [_QUICK_REFERENCE] if folder.has(_QUICK_REFERENCE) else []
     handouts = _markdown_in(folder, "handouts")
-    with using(limits=book.settings.limits):
+    with book.in_force():
         parts = _bound(_written(book, [*files, *quick, *handouts]), len(files))
     sheets = parts[len(files) :]
     return Manuscript(
@@ -84,9 +83,15 @@ def _key(book: Book, file: str) -> str:
     return fingerprint(("chapter", code, book.fingerprint, macros, file))
 
 
+def _key_with_rules(book: Book, key: str, read: Collection[str]) -> str:
+    return fingerprint((key, sorted(read), book.rules.values_of(read)))
+
+
 def _stored(book: Book, file: str) -> Chapter | None:
-    entry = cache.load(_key(book, file))
-    if entry is cache.MISSING:
+    """One entry lists the rules that the chapter last read, and their values lead to another."""
+    if (read := cache.load(key := _key(book, file))) is cache.MISSING:
+        return None
+    if (entry := cache.load(_key_with_rules(book, key, read))) is cache.MISSING:
         return None
     seen, chapter = entry
     return chapter if book.folder.still_as(seen) else None
@@ -96,10 +101,11 @@ def _write(book: Book, file: str) -> Chapter:
     from dicepress.manuscript.render import write_chapter
 
     folder = BookFolder(book.folder.root)
-    chapter = write_chapter(book, folder, file)
+    chapter, read = write_chapter(book, folder, file)
     # Code that can read files or the clock may answer differently tomorrow.
-    if all(mechanic.pure for mechanic in book.rules.mechanics):
-        cache.store(_key(book, file), (folder.seen, chapter))
+    if all(each.pure for each in book.rules.mechanics if each.name in read):
+        cache.store(key := _key(book, file), read)
+        cache.store(_key_with_rules(book, key, read), (folder.seen, chapter))
     return chapter
 
 

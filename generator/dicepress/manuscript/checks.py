@@ -1,21 +1,24 @@
 """The designer's aims and claims, and whether the numbers meet them."""
 
+import re
 from typing import Any
 
 from dicepress.book.book import Book
 from dicepress.book.toml_file import read_toml
-from dicepress.core.chance import Chance, Number, chance
-from dicepress.core.display import as_fraction, close_up, show, typed_number
 from dicepress.core.errors import DicepressError, located, where
-from dicepress.figures.tables.cells import number_in
 from dicepress.manuscript.manuscript import Check, Manuscript
 from dicepress.questions.asking import Questions
+from dicepress.values.chance import Chance, Number, chance
+from dicepress.values.display import as_fraction, close_up, number_in, show, unshown
+from dicepress.values.language import language
+from dicepress.values.typed import typed_number
 
 _MOST_DIGITS = 12
 
 
 def judge(name: str, place: str, answer: Any, at_least: Any = None, at_most: Any = None) -> Check:
     value = number_in(answer)
+    answer = answer if value is not None else unshown(answer)
     if at_least is None and at_most is None:
         if not isinstance(answer, bool):
             raise DicepressError(
@@ -49,10 +52,13 @@ def judge(name: str, place: str, answer: Any, at_least: Any = None, at_most: Any
 def _told_apart(value: Number, bounds: list[Number | None]) -> str:
     """A near miss needs enough digits not to read as the bound itself."""
     usual = str(close_up(value))
-    least = len(usual.rstrip("%").partition(".")[2])
+    least = len(re.sub(r"\D", "", usual.partition(language().point)[2]))
     kind = chance if isinstance(value, Chance) else as_fraction
     for digits in range(least, _MOST_DIGITS):
-        if all(end is None or show(kind(end), digits) != show(value, digits) for end in bounds):
+        if all(
+            end is None or str(show(kind(end), digits)) != str(show(value, digits))
+            for end in bounds
+        ):
             return usual if digits == least else str(show(value, digits))
     return usual
 
@@ -60,7 +66,9 @@ def _told_apart(value: Number, bounds: list[Number | None]) -> str:
 def _bound(given: Any) -> Number | None:
     if given is None:
         return None
-    bound = typed_number(given) if type(given) is str else number_in(given)
+    bound = number_in(given)
+    if bound is None and isinstance(given, str):
+        bound = typed_number(given)
     if bound is None:
         raise DicepressError(f"'{given}' is not a number.", fix='Write 3, 0.65 or "65%".')
     return bound

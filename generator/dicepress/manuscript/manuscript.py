@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from dicepress.book.settings import BookSettings
-from dicepress.core.chance import Number
 from dicepress.figures.style.look import Look
 from dicepress.figures.values import Figure
 from dicepress.prose.page import Page
+from dicepress.values.chance import Number
 
 
 @dataclass(frozen=True)

@@ -71,9 +71,7 @@ class AnswerRecorder(NodeTransformer):
 
     def _given(self, node: nodes.Expr, left: str, right: str = "") -> nodes.Expr:
         """`left` and `right` are the words on each side."""
-        if isinstance(node, nodes.Filter) and node.name in ("_bounded", "_as_text") and node.node:
-            node.node = self._given(node.node, left, right)
-        elif isinstance(node, nodes.List | nodes.Tuple):
+        if isinstance(node, nodes.List | nodes.Tuple):
             node.items = [self._given(each, left) for each in node.items]
         elif isinstance(node, nodes.Dict):
             for pair in node.items:
@@ -98,8 +96,6 @@ class AnswerRecorder(NodeTransformer):
 
 
 def _words(node: nodes.Node | None) -> str:
-    if isinstance(node, nodes.Filter) and node.name == "_as_text":
-        return _words(node.node)
     return str(node.value) if isinstance(node, nodes.Const) else "…"
 
 

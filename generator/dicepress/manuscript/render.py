@@ -1,42 +1,46 @@
 """One chapter through Jinja and then Markdown, noting every answer on the way."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial, wraps
 from types import CodeType
 from typing import Any
 
-from jinja2 import BaseLoader, Environment, TemplateNotFound, nodes, pass_context
+from jinja2 import BaseLoader, Environment, Template, TemplateNotFound, nodes, pass_context
 from markupsafe import Markup
 
 from dicepress.book.book import Book
 from dicepress.book.folder import BookFolder
-from dicepress.core.display import is_number, show
 from dicepress.core.errors import located, where
+from dicepress.core.reads import reading
 from dicepress.core.remarks import listening, warn
 from dicepress.core.resources import TEMPLATES
-from dicepress.figures.tables.cells import number_in
 from dicepress.manuscript.checks import judge
 from dicepress.manuscript.manuscript import Answer, Chapter, Check
 from dicepress.manuscript.recorded_answers import SUBJECT_FILTERS, AnswerRecorder
 from dicepress.prose.marks import MARKS, box, literal
 from dicepress.prose.reader import read_page
 from dicepress.prose.source.prepare import prepare
+from dicepress.questions.arithmetic import Printed
 from dicepress.questions.asking import Questions, printable
 from dicepress.questions.axes import plain
 from dicepress.questions.environment import QuestionEnvironment
 from dicepress.questions.errors import explained
 from dicepress.questions.figure_calls import FigureCalls
+from dicepress.values.display import Shown, is_number, number_in, show
 
 _MACROS = "templates/macros"
+_PRINTED_FRONT_MATTER = ("title", "subtitle", "summary", "description")
 _MOST_KEPT = 64
 _compiled: dict[tuple[str, str | None, str | None], CodeType] = {}
 
 
-def write_chapter(book: Book, folder: BookFolder, file: str) -> Chapter:
-    """`folder` is left knowing every file that the chapter looked at."""
+def write_chapter(book: Book, folder: BookFolder, file: str) -> tuple[Chapter, set[str]]:
+    """The chapter, and the rules that it read. `folder` is left knowing the files it looked at."""
     environment = _ChapterEnvironment(book.settings.language, folder)
-    tools = FigureCalls(Questions(book, environment))
+    questions = Questions(book, environment)
+    tools = FigureCalls(questions)
     claims: list[Check] = []
 
     def claim(name: str, answer: Any, at_least: Any = None, at_most: Any = None) -> Markup:
@@ -44,17 +48,34 @@ def write_chapter(book: Book, folder: BookFolder, file: str) -> Chapter:
         return Markup()
 
     environment.globals.update(MARKS, claim=claim, box=_box_noting(environment.answers))
-    with located(file=file), explained(environment.globals):
-        with listening(lambda: where(*_whereabouts())) as remarks:
-            _add_macros(environment, folder)
-            markdown = environment.get_template(file).render()
-        front_matter = prepare(folder.text(file), file).front_matter
+    with (
+        located(file=file),
+        explained(environment.globals),
+        reading(questions.origins.read),
+        listening(lambda: where(*_whereabouts())) as remarks,
+    ):
+        _add_macros(environment, folder)
+        markdown = environment.get_template(file).render()
+        front_matter = _answered(prepare(folder.text(file), file).front_matter, environment, file)
     with located(file=file):
         page = read_page(markdown, file, front_matter, folder, book.settings.language)
     figures = (each for each in tools.made.values() if f'data-figure="{each.id}"' in page.html)
-    return Chapter(
-        page, tuple(figures), tuple(environment.answers), tuple(claims), tuple(remarks.warnings)
-    )
+    warnings = tuple(dict.fromkeys(remarks.warnings))
+    chapter = Chapter(page, tuple(figures), tuple(environment.answers), tuple(claims), warnings)
+    return chapter, questions.origins.ever_read
+
+
+def _answered(
+    front_matter: dict[str, object], environment: Environment, file: str
+) -> dict[str, object]:
+    """The front matter, with the questions in its printed entries answered."""
+    answered = dict(front_matter)
+    for key in _PRINTED_FRONT_MATTER:
+        if isinstance(text := answered.get(key), str) and re.search(r"\{[{%]", text):
+            code = environment.compile(prepare(text, file).template, filename=file)
+            template = Template.from_code(environment, code, environment.make_globals(None))
+            answered[key] = plain(Markup(template.render()))
+    return answered
 
 
 def _box_noting(answers: list[Answer]) -> Callable[..., Markup]:
@@ -137,7 +158,10 @@ class _ChapterEnvironment(QuestionEnvironment):
     ) -> Markup:
         if isinstance(value, Markup):
             return value
-        value = printable(value)
+        if isinstance(value, Printed):
+            self.last_printed = Shown(value.strip(), value.value)
+            return value.markup
+        value = self.last_printed = printable(value)
         text = show(value)
         if not file.startswith("<"):
             self.answers.append(
@@ -154,7 +178,7 @@ class _ChapterEnvironment(QuestionEnvironment):
     def _given(
         self, _: object, value: Any, question: str, words: str, file: str, line: int, *about: str
     ) -> Any:
-        is_text = isinstance(value, str) and not isinstance(value, Markup)
+        is_text = isinstance(value, str) and not isinstance(value, Markup | Printed)
         if (is_text or is_number(value)) and not file.startswith("<"):
             text = str(show(value))
             self.answers.append(Answer(question, file, line, text, number_in(value), words, about))
@@ -162,7 +186,7 @@ class _ChapterEnvironment(QuestionEnvironment):
 
     def rewritten(self, tree: nodes.Node, source: str, filename: str | None) -> nodes.Node:
         recorder = AnswerRecorder(partial(next, self._questions_in(source), ""), filename or "<>")
-        return recorder.visit(super().rewritten(tree, source, filename))  # type: ignore[no-any-return]
+        return super().rewritten(recorder.visit(tree), source, filename)
 
     def _questions_in(self, source: str) -> Iterator[str]:
         """The text of each `{{ … }}`, in order."""

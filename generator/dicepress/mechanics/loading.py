@@ -2,6 +2,7 @@
 
 import ast
 import keyword
+import re
 import sys
 from collections import OrderedDict
 from collections.abc import Callable
@@ -12,6 +13,8 @@ from typing import Any
 
 from dicepress.core.errors import DicepressError
 from dicepress.core.fingerprint import code_fingerprint, fingerprint
+from dicepress.core.reads import read, unread
+from dicepress.core.run import this_run
 from dicepress.core.text import key_name
 from dicepress.mechanics.settings import RuleSettings
 from dicepress.solver.error_location import MECHANIC_PREFIX
@@ -73,23 +76,31 @@ def _name_of(file: str) -> str:
 def _load(file: str, source: str, module_name: str) -> Mechanic:
     from dicepress.mechanics import rule_values, stored_answers
 
-    tree, code = _compiled(file, source)
+    name, (tree, code) = _name_of(file), _compiled(file, source)
     module = sys.modules[module_name] = ModuleType(module_name)  # Dataclasses look it up there.
     with stored_answers.running(file):
         exec(code, vars(module))
         settings, ask = _definitions(vars(module))
         if settings:
-            settings = vars(module)["Settings"] = rule_values.guarded(settings, file)
-    name, pure = _name_of(file), _is_pure(tree)
+            settings = rule_values.guarded(settings, file)
+            settings = rule_values.recording(settings, name, tuple(settings.model_fields))
+            vars(module)["Settings"] = settings
+    pure = _is_pure(tree)
 
     def questions(rules: Any) -> object:
+        phrases = rule_values.phrases(name, rules)
+
         def make() -> object:
+            with unread():
+                given = rule_values.as_attributes(name, rules)
+            for rule in phrases if _remembers(tree) else ():
+                read(rule)
             with stored_answers.running(file):
                 takes_rules = ask.__init__ is not object.__init__
-                return ask(rule_values.as_attributes(rules)) if takes_rules else ask()
+                return ask(given) if takes_rules else ask()
 
         key = _key(file, source, rules) if pure else None
-        return stored_answers.questions(file, key, make, rule_values.phrases(name, rules))
+        return stored_answers.questions(file, key, make, phrases)
 
     return Mechanic(name, settings, questions, pure)
 
@@ -132,8 +143,20 @@ def _is_pure(tree: ast.Module) -> bool:
     return all(module.partition(".")[0] in PURE_MODULES for module in modules)
 
 
+def _remembers(tree: ast.Module) -> bool:
+    """Whether a method may repeat an earlier result, and so hide which rules that read."""
+    classes = (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+    methods = (each for node in classes for each in node.body if isinstance(each, ast.FunctionDef))
+    return any(
+        any("cache" in ast.unparse(each) for each in method.decorator_list)
+        or (method.name != "__init__" and re.search(r"self\.\S+ = ", ast.unparse(method)))
+        for method in methods
+    )
+
+
 def _key(file: str, source: str, rules: object) -> str | None:
+    language = this_run().language
     try:
-        return fingerprint((code_fingerprint(__name__), file, source, rules))
+        return fingerprint((code_fingerprint(__name__), language, file, source, rules))
     except TypeError:
         return None

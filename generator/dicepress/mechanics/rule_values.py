@@ -2,17 +2,22 @@
 
 from collections.abc import Callable, Mapping
 from copy import deepcopy
+from functools import lru_cache
 from types import SimpleNamespace
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 from pydantic import BeforeValidator, ValidationError, model_validator
 
-from dicepress.core.display import show
 from dicepress.core.errors import DicepressError, suggest
+from dicepress.core.reads import read
 from dicepress.core.text import key_name
 from dicepress.dice.distribution import dice
 from dicepress.mechanics.settings import RuleSettings
 from dicepress.mechanics.stored_answers import running
+from dicepress.values.display import show
+from dicepress.values.typed import Typed
+
+_T = TypeVar("_T")
 
 
 def _notation(value: object) -> str:
@@ -36,10 +41,30 @@ class PlainRules(SimpleNamespace):
         raise AttributeError(f"This mechanic's table has no rule '{key}'. {hint}")
 
 
-def as_attributes(settings: object) -> object:
+@lru_cache(maxsize=64)
+def recording(kind: type[_T], table: str, keys: tuple[str, ...]) -> type[_T]:
+    """The same class of rule values, whose instances say which of them are read."""
+
+    def recorded(key: str) -> property:
+        rule = f"{table}.{key_name(key)}"
+
+        def value(self: object) -> Any:
+            read(rule)
+            return self.__dict__[key]
+
+        return property(value, lambda self, new: self.__dict__.__setitem__(key, new))
+
+    made: Any = type(kind.__name__, (kind,), {"__module__": kind.__module__})
+    for key in keys:
+        setattr(made, key, recorded(key))
+    return made  # type: ignore[no-any-return]
+
+
+def as_attributes(table: str, settings: object) -> object:
     if not isinstance(settings, Mapping):
         return settings
-    return PlainRules(**{key_name(key): deepcopy(value) for key, value in settings.items()})
+    values = {key_name(key): deepcopy(value) for key, value in settings.items()}
+    return recording(PlainRules, table, tuple(values))(**values)
 
 
 def guarded(settings: type[RuleSettings], file: str) -> type[RuleSettings]:
@@ -64,10 +89,11 @@ def guarded(settings: type[RuleSettings], file: str) -> type[RuleSettings]:
 def phrases(name: str, settings: Any) -> dict[str, str]:
     """Each rule as the note under a table gives it, by topic."""
     values = settings if isinstance(settings, Mapping) else dict(settings)
-    return {
-        f"{name}.{key}": f"{str(key).replace('_', ' ')} {_typed(value)}"
-        for key, value in values.items()
-    }
+    return {f"{name}.{key_name(str(key))}": phrase(key, value) for key, value in values.items()}
+
+
+def phrase(key: object, value: object) -> str:
+    return f"{str(key).replace('_', ' ')} {_typed(value)}"
 
 
 def _typed(value: object) -> str:
@@ -78,4 +104,4 @@ def _typed(value: object) -> str:
         return "/".join(map(_typed, value)) or "none"
     if value is None:
         return "none"
-    return show(value) if isinstance(value, bool) else str(value)
+    return show(value) if isinstance(value, bool | Typed) else str(value)

@@ -10,7 +10,7 @@ import contextlib
 import inspect
 import operator
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence, ValuesView
+from collections.abc import Callable, Iterator, Mapping, ValuesView
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from enum import Enum
@@ -22,7 +22,8 @@ from typing import Any
 from dicepress.core import cache
 from dicepress.core.errors import DicepressError
 from dicepress.core.fingerprint import fingerprint
-from dicepress.core.remarks import Remarks, assume, listening, unheard, warn
+from dicepress.core.reads import read, reading
+from dicepress.core.remarks import Note, Remarks, assume, given, listening, note, unheard, warn
 from dicepress.dice.distribution import Distribution
 from dicepress.dice.pool import Pool
 from dicepress.solver.advice import Advice, RankedMove
@@ -49,16 +50,25 @@ class _Outline:
     """The indices or keys of a list, tuple or dict."""
 
 
+@dataclass(frozen=True)
+class _Assumed:
+    """What a chain of steps rests on so far."""
+
+    phrases: Mapping[str, str]
+    """For each of the mechanic's rules, by its dotted name."""
+    before: tuple[Remarks, ...] = ()
+
+
 class _Step:
     def __init__(
-        self, file: str, key: str | None, make: Callable[[], Any], before: Sequence[Remarks]
+        self, file: str, key: str | None, make: Callable[[], Any], assumed: _Assumed
     ) -> None:
-        self.file, self.key, self.make, self.before = file, key, make, before
+        self.file, self.key, self.make, self.assumed = file, key, make, assumed
 
     @cached_property
     def made(self) -> tuple[Any, Remarks]:
         # Unheard, so that remarks reach the asker only once, from `answer`.
-        with unheard(), running(), listening() as remarks:
+        with unheard(), running(), listening() as remarks, reading(remarks.reads.add):
             return _tidied(self.make()), remarks
 
     @cached_property
@@ -79,17 +89,24 @@ class _Step:
             key = self.key and fingerprint((self.key, what))
         except (TypeError, RecursionError):
             key = None
-        before = (*self.before, self.stored[1])
-        return _Step(self.file, key, lambda: action(self.made[0]), before).answer()
+        assumed = _Assumed(self.assumed.phrases, (*self.assumed.before, self.stored[1]))
+        return _Step(self.file, key, lambda: action(self.made[0]), assumed).answer()
 
     def answer(self) -> Any:
         value, own = self.stored
-        for remarks in (*self.before, own):
-            for topic, phrases in remarks.assumptions.items():
-                for phrase in phrases:
-                    assume(**{topic: phrase})
+        whole = Remarks.together([*self.assumed.before, own])
+        for rule in whole.reads:
+            read(rule)
+        # Only a finished answer knows all that it rests on.
+        if not isinstance(value, _Outline):
+            for rule, said in self.assumed.phrases.items():
+                if rule in whole.reads and rule.partition(".")[2] not in whole.arguments:
+                    assume(**{rule: said})
+        for topic, phrases in whole.assumptions.items():
+            for said in phrases:
+                assume(**{topic: said})
         for warning in own.warnings:
-            warn(warning)
+            (note if isinstance(warning, Note) else warn)(warning)
         if not isinstance(value, _Outline):
             return _real(value)
         if value.items is None:
@@ -159,16 +176,16 @@ class Record(StandIn):
 def questions(
     file: str, key: str | None, make: Callable[[], Any], rules: dict[str, str]
 ) -> StandIn:
-    """A mechanic's questions, which assume `rules`. With no key, nothing is stored."""
-    assumed = Remarks({topic: [phrase] for topic, phrase in rules.items()})
-    return StandIn(_Step(file, key, make, [assumed]))
+    """A mechanic's questions, with a phrase for each rule. With no key, nothing is stored."""
+    return StandIn(_Step(file, key, make, _Assumed(rules)))
 
 
 def _call(args: tuple[Any, ...], kwargs: dict[str, Any], function: Callable[..., Any]) -> Any:
     with contextlib.suppress(ValueError):  # Not every callable has a signature.
         signature = inspect.signature(function)
         try:
-            signature.bind(*args, **kwargs)
+            bound = signature.bind(*args, **kwargs).arguments
+            given(name for name, value in (bound | kwargs).items() if value is not None)
         except TypeError as error:
             name = getattr(function, "__name__", "question")
             raise DicepressError(

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from markupsafe import Markup
 
-from dicepress.core.display import is_number, show
 from dicepress.core.errors import DicepressError, suggest
+from dicepress.values.display import is_number, number_in, show
 
 BOX_KINDS = ("rule", "example", "advice", "note")
 _DIE_STATES = ("plain", "kept", "dropped")
@@ -78,7 +78,7 @@ def die(sides: object, face: object = None, state: object = "plain") -> Markup:
     state = _choice(state or "plain", _DIE_STATES, "a state of a die")
     if not (face is None or isinstance(face, str) or is_number(face)):
         raise DicepressError("A die shows one face.", fix="Call die once for each die.")
-    if isinstance(face, int | float) and face > count:
+    if (number := number_in(face)) is not None and number > count:
         raise DicepressError(
             f"A d{count} cannot show {show(face)}.", fix="Give the sides first: die(6, 2)."
         )
@@ -87,7 +87,9 @@ def die(sides: object, face: object = None, state: object = "plain") -> Markup:
 
 
 def _sides(sides: object) -> int:
-    found = re.fullmatch(r"(?:1?[dD])?([1-9][0-9]{0,8})", show(sides).replace(",", ""))
+    found = re.fullmatch(
+        r"(?:1?[dD])?([1-9][0-9]{0,8})", re.sub(r"[,.\xa0](?=[0-9]{3})", "", show(sides))
+    )
     if not found:
         raise DicepressError(
             f"'{show(sides)[:60]}' is not a number of sides.", fix="Write die(6) or die(6, 2)."
@@ -106,7 +108,7 @@ def _inline(value: object) -> str:
     """An argument as one line of Markdown. What a macro or a set block made is that already."""
     if isinstance(value, Markup):
         return " ".join(str(value).split())
-    text = value.typed if hasattr(type(value), "typed") else show(value)  # type: ignore[attr-defined]
+    text = show(value)
     return str(literal(re.sub(r"[ \t\r\n]+", " ", text).strip()))
 
 

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from dicepress.core.display import as_fraction, fraction_text, show
 from dicepress.dice import Distribution
-from dicepress.figures.tables.cells import number_in
+from dicepress.values.display import as_fraction, fraction_text, number_in, show
 
 
 def answer_data(answer: Any) -> dict[str, Any]:

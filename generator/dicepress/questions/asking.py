@@ -1,22 +1,25 @@
 """Asking a book a question, under its own rules or under changed ones."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any
 
-from jinja2 import Template, Undefined, meta, pass_context
+from jinja2 import Template, Undefined, pass_context
 from jinja2.runtime import Context
 
 from dicepress.book.book import Book
-from dicepress.book.rules import Rules, RuleTable
+from dicepress.book.rules import Rules, is_among, rule_name
 from dicepress.core.errors import DicepressError
 from dicepress.core.fingerprint import fingerprint
-from dicepress.core.remarks import unheard, warn
+from dicepress.core.reads import reading, unread
+from dicepress.core.remarks import note, warn
 from dicepress.dice import Distribution, dice
 from dicepress.questions.environment import Current, QuestionEnvironment, current, require_defined
 from dicepress.questions.errors import QUESTION, explained
+from dicepress.questions.origins import JOINED, Origins, Stale
 
 
 @dataclass(frozen=True)
@@ -40,42 +43,60 @@ class Questions:
         self.book = book
         self._rules = book.rules
         self._games: dict[tuple[str, str], object] = {}
-        self._changed: dict[str, Rules] = {}
+        self._changed: dict[object, Rules] = {}
+        self._templates: dict[int, Any] = {}
         self._compiled: dict[str, Template] = {}
+        self.origins = Origins(lambda: self._rules)
         self.environment = environment or QuestionEnvironment(book.settings.language)
+        self.environment.trace_names(self.origins)
+        games = {
+            each.name: Current(partial(self._game, each.name)) for each in book.rules.mechanics
+        }
         self.environment.globals.update(
-            book.rosters,
-            **{each.name: Current(partial(self._game, each.name)) for each in book.rules.mechanics},
             rules=Current(lambda: self._rules.tables),
             book=BookFacts(*(getattr(book.settings, fact.name) for fact in fields(BookFacts))),
             dice=dice,
             read_roll=self.read_roll,
             under=self.under,
         )
+        self.environment.globals.update({**book.rosters, **games})
 
     def _game(self, name: str) -> object:
-        settings = self._rules.settings[name]
-        key = (name, fingerprint(settings))
-        if key not in self._games:
-            mechanic = next(each for each in self._rules.mechanics if each.name == name)
-            self._games[key] = mechanic.questions(settings)
+        self.origins.touch(name)
+        with unread():
+            settings = self._rules.settings[name]
+            if (key := (name, fingerprint(settings))) not in self._games:
+                mechanic = next(each for each in self._rules.mechanics if each.name == name)
+                self._games[key] = mechanic.questions(settings)
         return self._games[key]
 
     def _after(self, changes: Mapping[str, Any]) -> Rules:
+        """The same changes give the same object, which is kept for as long as this one."""
         if not changes:
             return self._rules
-        key = repr((self._rules.changes, changes))
-        if key not in self._changed:
-            self._changed[key] = self._rules.changed(changes)
+        with unread():
+            try:
+                key: object = id(self._rules), fingerprint(changes)
+            except TypeError:
+                key = object()
+            if key not in self._changed:
+                self._changed[key] = self._rules.changed(changes)
+        self.origins.ever_read.update(rule_name(each).partition(".")[0] for each in changes)
         return self._changed[key]
 
     @contextmanager
     def _with_changes(self, changes: Mapping[str, Any]) -> Iterator[None]:
-        before, self._rules = self._rules, self._after(changes)
+        """A variant imports files for itself, since what they set may follow its rules."""
+        before, templates = self._rules, self.environment.cache
+        self._rules, reads = self._after(changes), self.origins.open()
+        if changes:
+            self.environment.cache = self._templates.setdefault(id(self._rules), {})
         try:
             yield
         finally:
-            self._rules = before
+            self._rules, self.environment.cache = before, templates
+            if changes:
+                self.origins.forget(reads, only=map(rule_name, changes))
 
     def _template(self, question: str) -> Template:
         from dicepress.prose.source.prepare import straighten
@@ -85,6 +106,7 @@ class Questions:
                 "A question must be text here, since it is asked later.",
                 fix="Put it in quotes: \"dice('2d6').at_least(target)\".",
             )
+        question = getattr(question, "exact", question)
         if question not in self._compiled:
             text = straighten(question).strip()
             if text.startswith("{{") and text.endswith("}}"):
@@ -104,29 +126,34 @@ class Questions:
     ) -> Any:
         """The answer. The question also sees `names`, and the rules as `changes` alters them."""
         names = dict(names or {})
-        with explained({**self.environment.globals, **names}), self._with_changes(changes or {}):
+        with (
+            explained({**self.environment.globals, **names}),
+            reading(self.origins.read),
+            self._with_changes(changes or {}),
+        ):
             self.environment.step()
-            if changes:
-                names = {name: self._rules.rebound(value) for name, value in names.items()}
-            module = self._template(question).make_module(names)
-            return printable(vars(module)["answer"])
+            template = self._template(question)
+            self.origins.recall(question, JOINED)
+            return printable(vars(template.make_module(names))["answer"])
 
-    def warn_of_frozen_names(
-        self, rule: str, question: str, names: Mapping[str, Any], fresh: Iterable[str] = ()
-    ) -> None:
-        """A name set in the chapter keeps its value when the rule that it came from changes."""
-        if frozen := self._frozen(question, names).difference(fresh):
-            warn(
-                f"Changing {rule} moved nothing. If {', '.join(sorted(frozen))} came from that "
-                "rule, it keeps its old value: work it out inside the question."
-            )
-
-    def _frozen(self, question: str, names: Mapping[str, Any]) -> set[str]:
-        from dicepress.prose.source.prepare import straighten
-
-        tree = self.environment.parse(f"{{{{ {straighten(question).strip('{} ')} }}}}")
-        own = meta.find_undeclared_variables(tree)
-        return {name for name in own if not isinstance(names.get(name), RuleTable | Current)}
+    def vary(
+        self,
+        question: str,
+        names: Mapping[str, Any],
+        changes: Mapping[str, Any],
+    ) -> tuple[Any, set[str]]:
+        """The answer under `changes`, and the rules that it read. Stale names are reported."""
+        origins = self.origins
+        outer = origins.stale, origins.read_directly
+        origins.stale, origins.read_directly = [], set()
+        stale, read = origins.stale, origins.read_directly
+        try:
+            answer = self.ask(question, names, changes)
+        finally:
+            origins.stale, origins.read_directly = outer[0], outer[1] | read
+        for each in dict.fromkeys(stale):
+            _report(each, question, is_read=is_among(each.rule, read))
+        return answer, read | {each.rule for each in stale}
 
     @pass_context
     def under(self, context: Context, changes: Mapping[str, Any], question: str) -> Any:
@@ -135,20 +162,7 @@ class Questions:
                 "under() takes the changed rules first.",
                 fix='Write under({"stakes.ante": 5}, "QUESTION").',
             )
-        names = context.get_all()
-        answer = self.ask(question, names, changes)
-        if self._is_unmoved(question, names, changes, answer):
-            self.warn_of_frozen_names(" and ".join(changes), question, names)
-        return answer
-
-    def _is_unmoved(
-        self, question: str, names: Mapping[str, Any], changes: Mapping[str, Any], answer: Any
-    ) -> bool:
-        if not self._frozen(question, names) or self._after(changes).flat == self._rules.flat:
-            return False
-        with suppress(DicepressError), unheard():  # The usual rules may be too large to solve.
-            return bool(self.ask(question, names) == answer)
-        return False
+        return self.vary(question, context.get_all(), changes)[0]
 
     @pass_context
     def read_roll(self, context: Context, question: str, /, **pools: Any) -> Distribution:
@@ -163,6 +177,22 @@ class Questions:
             question, {**names, **dict(zip(pools, faces, strict=True))}
         )
         return rolls(*pools.values()).map(reading)
+
+
+def _report(stale: Stale, question: str, *, is_read: bool) -> None:
+    if stale.name == JOINED:
+        problem = f"The value of {stale.rule} was joined into the question with ~"
+        fix = f"Write rules.{stale.rule} inside the quotes."
+    else:
+        problem = (
+            f"{stale.name or 'A list or table of the chapter'} was worked out from {stale.rule}"
+        )
+        fix = "Work it out inside the question, or set it with | fixed if it should not change."
+    # Taken from the answer, or dividing it, the standard value is most likely meant.
+    name = re.escape(stale.name)
+    is_baseline = is_read and re.search(rf"[-/]\s*{name}\s*($|[)|])|^\W*{name}\s*[-/]", question)
+    say = warn if stale.sure and not is_baseline else note
+    say(f"{problem}, so it keeps its old value while that rule is changed. {fix}")
 
 
 def printable(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """The values that a table, chart or sweep runs over."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,9 +11,15 @@ from typing import Any
 from markupsafe import Markup
 
 from dicepress.book.limits import TABLE_CELLS
-from dicepress.core.chance import Number, chance
-from dicepress.core.display import is_number, show, typed_number
 from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import warn
+from dicepress.questions.arithmetic import Printed
+from dicepress.questions.environment import Repeated
+from dicepress.values.chance import Number, chance
+from dicepress.values.decimals import ExactDecimal
+from dicepress.values.display import is_number, number_in, show
+from dicepress.values.text import Text
+from dicepress.values.typed import typed_number
 
 _NUMBER = r"([-+]?\d{1,18}(?:\.\d{1,9})?%?)"
 _RANGE = re.compile(rf"\s*{_NUMBER}\s*(?:\.\.|…)\s*{_NUMBER}(?:\s*by\s*{_NUMBER})?\s*")
@@ -25,11 +32,18 @@ class Step:
     value: Any
     at: Number | None = None
 
+    @property
+    def is_as_labelled(self) -> bool:
+        is_plain = isinstance(self.value, str) or is_number(self.value)
+        return is_plain and plain(self.value) == self.label
+
 
 @dataclass(frozen=True)
 class Axis:
     name: str
     steps: tuple[Step, ...]
+    read: frozenset[str] = frozenset()
+    """The rules that its values were worked out from, where their labels do not show them."""
 
     @property
     def is_rule(self) -> bool:
@@ -43,6 +57,8 @@ class Axis:
 
 def plain(text: object) -> str:
     """Any answer as plain text. What a macro made has its marks taken off."""
+    if isinstance(text, Printed):
+        return text.strip()
     return text.striptags() if isinstance(text, Markup) else str(show(text))
 
 
@@ -67,14 +83,27 @@ def read_range(text: str) -> list[Number] | None:
         )
     count = (last - first) // step + 1
     TABLE_CELLS.check(count, f"The range '{text}'", _FEWER)
-    kind = int if first.denominator == step.denominator == 1 else float
+    kind = int if first.denominator == step.denominator == 1 else ExactDecimal
     values: list[Number] = [kind(first + step * index) for index in range(count)]
     if "%" in text:
         return [
-            typed_number(f"{value:.9f}".rstrip("0").rstrip(".") + "%") or chance(0)
+            typed_number(f"{float(value):.9f}".rstrip("0").rstrip(".") + "%") or chance(0)
             for value in values
         ]
     return values
+
+
+def labelled_once(mapping: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
+    """Labels with their values. A label that was written twice would lose one of them."""
+    if isinstance(mapping, Repeated):
+        [(label, _)] = Counter(label for label, _ in mapping.pairs).most_common(1)
+        warn(f"The label '{plain(label)}' is given twice, so only its last value is shown.")
+    return list(mapping.items())
+
+
+def _as_meant(value: Any) -> Any:
+    """As in a rule, "no" is false."""
+    return Text(value) if type(value) is str and not Text(value) else value
 
 
 def read_axis(spec: object, argument: str) -> Axis:
@@ -90,12 +119,12 @@ def read_axis(spec: object, argument: str) -> Axis:
         values = read_range(values)
     if not isinstance(values, Iterable):
         raise DicepressError(f"The values of '{name}' are not a list or a range.", fix=example)
-    labelled = values.items() if isinstance(values, Mapping) else ((each, each) for each in values)
+    labelled = (
+        labelled_once(values) if isinstance(values, Mapping) else ((each, each) for each in values)
+    )
     pairs = list(islice(labelled, TABLE_CELLS.value + 1))
     TABLE_CELLS.check(len(pairs), f"The list for '{name}'", _FEWER)
     if not pairs:
         raise DicepressError(f"'{name}' has no values.", fix=example)
-    steps = (
-        Step(plain(label), value, label if is_number(label) else None) for label, value in pairs
-    )
+    steps = (Step(plain(label), _as_meant(value), number_in(label)) for label, value in pairs)
     return Axis(name, tuple(steps))

@@ -1,32 +1,48 @@
 """The sandbox as questions meet it: rules by any spelling, and a helpful word for each slip."""
 
 from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
 from functools import wraps
 from typing import Any
 
 from jinja2 import StrictUndefined, Undefined, nodes
-from jinja2.runtime import Context
-from jinja2.visitor import NodeTransformer
+from jinja2.environment import TemplateModule
+from jinja2.runtime import Context, Macro
+from markupsafe import Markup
 
 from dicepress.book.rules import RuleTable
-from dicepress.core.display import is_number
 from dicepress.core.errors import DicepressError, suggest
+from dicepress.dice import Distribution, dice
+from dicepress.questions import arithmetic
 from dicepress.questions.errors import wrong_arguments
-from dicepress.questions.filters import FUNCTIONS, as_text, filters
-from dicepress.questions.sandbox import Sandbox, filtered
+from dicepress.questions.filters import FUNCTIONS, filters
+from dicepress.questions.origins import Origins
+from dicepress.questions.rewrites import ExactValues, TracedNames
+from dicepress.questions.sandbox import Sandbox, bounded
+from dicepress.values.decimals import as_typed
+from dicepress.values.display import is_number, show, unshown
+from dicepress.values.text import CellText, Text, has_dice
+from dicepress.values.typed import typed_number
 
-ASKERS = frozenset(
-    {
-        "under",
-        "read_roll",
-        "table",
-        "curves",
-        "bars",
-        "heatmap",
-        "distribution",
-        "distribution_table",
-    }
-)
+_LONGEST_FIGURE = 500
+
+
+class Repeated(dict[Any, Any]):
+    """A mapping that was written with the same key twice."""
+
+    pairs: list[tuple[Any, Any]]
+
+
+def pairs_of(mapping: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
+    return mapping.pairs if isinstance(mapping, Repeated) else list(mapping.items())
+
+
+def _mapping(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
+    if len(mapping := dict(pairs)) == len(pairs):
+        return mapping
+    repeated = Repeated(mapping)
+    repeated.pairs = pairs
+    return repeated
 
 
 class Current:
@@ -54,32 +70,64 @@ def require_defined(value: Any) -> None:
 
 
 class QuestionEnvironment(Sandbox):
+    intercepted_binops = frozenset({"+", "-", "*", "/", "//", "%", "**"})
+    intercepted_unops = frozenset({"-"})
+
     def __init__(self, language: str, **options: Any) -> None:
         super().__init__(undefined=StrictUndefined, **options)
+        self.last_printed: Any = None
+        self.binop_table = {**self.binop_table, "/": arithmetic.divided, "**": arithmetic.raised}
+        self.unop_table = {"-": arithmetic.negated}
         self.globals.update(FUNCTIONS)
-        self.filters.update({name: _strict(each) for name, each in filters(language).items()})
-        self.filters["string"] = lambda value: str(as_text(value))
-        join = self.filters["join"]
-        self.filters["join"] = wraps(join)(
-            lambda context, items, *args, **kwargs: join(
-                context, [as_text(item) for item in items], *args, **kwargs
-            )
-        )
+        ours = filters(language, self.filters)
+        ours["_joined"] = lambda pieces: bounded(arithmetic.joined(pieces))
+        ours["_compared"] = arithmetic.compared
+        self.filters.update({name: _strict(each) for name, each in ours.items()})
+        self.filters.update(_decimal=as_typed, _mapping=_mapping, _valued=self._valued)
         self.policies["json.dumps_kwargs"] = {"default": _for_json}
 
+    def trace_names(self, origins: Origins) -> None:
+        steps = ("open", "close", "forget", "passing", "joining", "keep", "rename", "recall")
+        self.filters.update({f"_{name}": getattr(origins, name) for name in steps})
+
     def rewritten(self, tree: nodes.Node, source: str, filename: str | None) -> nodes.Node:
-        return _Rewrites().visit(super().rewritten(tree, source, filename))  # type: ignore[no-any-return]
+        tree = ExactValues().visit(super().rewritten(tree, source, filename))
+        return TracedNames().visit(tree)  # type: ignore[no-any-return]
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        left, right = arithmetic.operands(operator, left, right)
+        return super().call_binop(context, operator, left, right)
+
+    def _valued(self, made: Any) -> Any:
+        """What a macro or a block made. If that is one figure, it keeps the figure's value."""
+        last, self.last_printed = self.last_printed, None
+        if not isinstance(made, Markup) or len(made) > _LONGEST_FIGURE:
+            return made
+        text = made.unescape()
+        value = typed_number(text) if last is None else unshown(last)
+        if not isinstance(value, bool | int | Fraction | float) or (
+            last is not None and text.strip() != show(last)
+        ):
+            return made
+        printed = arithmetic.Printed(text, value)
+        printed.markup = made
+        return printed
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         obj = current(obj)
         if isinstance(obj, RuleTable) and attribute in obj:
-            return obj[attribute]  # A rule may be called `items` or `values`.
-        return self._with_hint(super().getattr(obj, attribute), obj, attribute)
+            # A rule may be called `items` or `values`.
+            return obj[attribute]
+        if isinstance(obj, Text) and has_dice(obj) and not hasattr(obj, attribute):
+            obj = dice(obj) if hasattr(Distribution, attribute) else obj
+        value = self._with_hint(super().getattr(obj, attribute), obj, attribute)
+        return self.filters["_recall"](value, attribute if isinstance(obj, TemplateModule) else "")
 
     def getitem(self, obj: Any, argument: Any) -> Any:
         require_defined(argument)
         obj = current(obj)
-        return self._with_hint(super().getitem(obj, argument), obj, argument)
+        value = self._with_hint(super().getitem(obj, _whole(argument)), obj, argument)
+        return self.filters["_recall"](value, "")
 
     def _with_hint(self, value: Any, obj: Any, name: Any) -> Any:
         if not isinstance(value, Undefined) or value._undefined_hint:
@@ -108,6 +156,9 @@ class QuestionEnvironment(Sandbox):
                 "This is an answer already.", fix="Leave out the brackets after it."
             )
         try:
+            if isinstance(obj, Macro) and "caller" not in kwargs:
+                self.last_printed = None
+                return self._valued(super().call(context, obj, *args, **kwargs))
             return super().call(context, obj, *args, **kwargs)
         except TypeError:
             if error := wrong_arguments(obj, args, kwargs):
@@ -115,10 +166,14 @@ class QuestionEnvironment(Sandbox):
             raise
         except DicepressError as error:
             cells: list[Any] = [each for each in given if isinstance(each, str)]
-            origins = [each.origin for each in cells if hasattr(each, "origin")]
+            origins = [each.origin for each in cells if isinstance(each, CellText)]
             if origins and origins[0] not in error.place:
                 error.locate(place=f"using {' and '.join(origins)}")
             raise
+
+
+def _whole(position: Any) -> Any:
+    return int(position) if isinstance(position, Fraction) and position % 1 == 0 else position
 
 
 def _for_json(value: Any) -> Any:
@@ -135,17 +190,3 @@ def _strict(function: Callable[..., Any]) -> Callable[..., Any]:
         return function(*args, **kwargs)
 
     return checked
-
-
-class _Rewrites(NodeTransformer):
-    def visit_Call(self, node: nodes.Call) -> nodes.Call:
-        """A question in quotes sees every name in force where it stands, a macro's own included."""
-        self.generic_visit(node)
-        if isinstance(node.node, nodes.Name) and node.node.name in ASKERS:
-            node.kwargs.append(nodes.Keyword("_scope", nodes.DerivedContextReference()))
-        return node
-
-    def visit_Concat(self, node: nodes.Concat) -> nodes.Concat:
-        self.generic_visit(node)
-        node.nodes = [filtered(each, "_as_text") for each in node.nodes]
-        return node

@@ -19,7 +19,8 @@ from dicepress.figures.tables.cells import described
 from dicepress.figures.values import Chart, Figure, Table, with_free_id
 from dicepress.prose.marks import figure_mark
 from dicepress.questions.asking import Questions
-from dicepress.questions.axes import plain, read_axis
+from dicepress.questions.axes import Axis, labelled_once, plain, read_axis
+from dicepress.questions.environment import pairs_of
 from dicepress.questions.grid import Grid, ask_grid
 
 Kind = Literal["lines", "bars", "heatmap"]
@@ -59,9 +60,15 @@ class FigureCalls:
     def _grid(
         self, context: Context, question: Any, across: tuple[str, Any], down: tuple[str, Any]
     ) -> Grid:
-        rows = read_axis(down[1], down[0])
-        columns = None if across[1] is None else read_axis(across[1], across[0])
+        rows = self._axis(*down)
+        columns = None if across[1] is None else self._axis(*across)
         return ask_grid(self._questions, question, rows, columns, context.get_all())
+
+    def _axis(self, argument: str, given: Any) -> Axis:
+        axis = read_axis(given, argument)
+        if all(step.is_as_labelled for step in axis.steps):
+            return axis
+        return replace(axis, read=frozenset(self._questions.origins.passed(given)))
 
     @pass_context
     def table(
@@ -168,7 +175,7 @@ class FigureCalls:
 
     def _distributions(self, given: Any, context: Context) -> dict[str, Distribution]:
         if isinstance(given, Mapping):
-            pairs = [(plain(label), each) for label, each in given.items()]
+            pairs = [(plain(label), each) for label, each in labelled_once(given)]
         elif _is_question(given):
             # Readers would otherwise meet the question itself, in the alternative text.
             pairs = [(self._word("chance"), given)]
@@ -245,11 +252,11 @@ class FigureCalls:
     ) -> Markup:
         with self._making("table", title) as remarks:
             if isinstance(results, Mapping):
-                entries: Any = {plain(key): plain(each) for key, each in results.items()}
+                entries: Any = [(plain(key), plain(each)) for key, each in pairs_of(results)]
             elif isinstance(results, str):
                 raise DicepressError("The results must be a list, or ranges with their results.")
             else:
-                entries = [plain(each) for each in results]
+                entries = random_tables.one_each(dice(roll), [plain(each) for each in results])
             table = random_tables.random_table(dice(roll), entries, self._word, digits)
         table = _headed(table, row_heading, None)
         if column_heading is not None:

@@ -1,18 +1,35 @@
 """The filters and small functions that questions may use."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import wraps
 from typing import Any
 
 from markupsafe import Markup, escape
 
-from dicepress.core import display
-from dicepress.core.chance import Number, chance
-from dicepress.core.display import Shown, is_number, show
 from dicepress.core.errors import DicepressError
+from dicepress.questions import arithmetic
+from dicepress.values import display
+from dicepress.values.chance import Number, chance
+from dicepress.values.decimals import ExactDecimal, as_typed
+from dicepress.values.display import Shown, is_number, show, unshown
+from dicepress.values.language import language
+from dicepress.values.text import is_figures, refuse_as_number
+from dicepress.values.typed import TypedChance, typed_as
 
+Filter = Callable[..., Any]
 _ENGLISH = "zero one two three four five six seven eight nine ten eleven twelve"
+
+
+def _of_a_number(function: Filter) -> Filter:
+    @wraps(function)
+    def by_value(value: Any, *arguments: Any, **options: Any) -> Any:
+        if isinstance(value := unshown(value), str):
+            refuse_as_number(value)
+        return function(value, *arguments, **options)
+
+    return by_value
 
 
 def fraction(value: Number) -> Shown:
@@ -25,56 +42,129 @@ def fraction(value: Number) -> Shown:
 
 def rounded(value: Number, precision: int = 0, method: str = "common") -> Number:
     """Jinja's `round`, but with halves rounded as everywhere else in the book."""
-    steps = {"common": lambda x: math.floor(abs(x) + Fraction(1, 2)) * (-1 if x < 0 else 1)}
-    step = {**steps, "ceil": math.ceil, "floor": math.floor}.get(method)
-    if step is None or not isinstance(precision, int) or abs(precision) > 15:
+    steps = {"common": lambda x: display.half_up(x, 0), "ceil": math.ceil, "floor": math.floor}
+    if method not in steps or not isinstance(precision, int) or abs(precision) > 15:
         raise DicepressError("round takes up to 15 places, then 'common', 'ceil' or 'floor'.")
     scale = Fraction(10) ** precision
-    result = step(display.as_fraction(value) * scale) / scale
+    result = steps[method](display.as_fraction(value) * scale) / scale
     if precision <= 0:
         return int(result)
-    return display.typed_number(display.number(result, precision)) or float(result)
+    whole, part = divmod(int(abs(result) * scale), 10**precision)
+    return typed_as(f"{'−' * (result < 0)}{whole}.{part:0{precision}d}", result)
+
+
+def _number(value: Any, default: Any) -> Any:
+    """For `int` and `float`, which would give 0 for any text that they cannot read."""
+    if isinstance(value, TypedChance) or (isinstance(value, str) and "%" in value):
+        raise DicepressError(
+            f"{show(value)} could mean the chance or its number of percentage points.",
+            fix="For the points, multiply it by 100.",
+        )
+    if not isinstance(value := unshown(value), str):
+        return (default or 0) if value is None else value
+    text = str(Markup(value).unescape() if isinstance(value, Markup) else value)
+    try:
+        return as_typed(float(text.replace("−", "-"))) if len(text) < 16 else int(text)
+    except ValueError:
+        return refuse_as_number(value) if default is None or is_figures(text) else default
+
+
+def _int(value: Any, default: Any = None, base: int = 10) -> Any:
+    number = int(value, base) if base != 10 else _number(value, default)
+    return int(display.as_fraction(number)) if is_number(number) else _truth_as_number(number)
+
+
+def _float(value: Any, default: Any = None) -> Any:
+    number = _number(value, default)
+    if isinstance(number, int | Fraction):
+        return ExactDecimal(number)
+    return float(number) if isinstance(number, float) else _truth_as_number(number)
+
+
+def _truth_as_number(value: Any) -> Any:
+    return value if isinstance(value, str) else int(value)
 
 
 def listing(items: Iterable[Any], word: str = "and") -> str:
-    *most, last = [show(item) for item in items] or [""]
-    if any(isinstance(item, Markup) for item in [*most, last]):
-        return Markup(listing([str(escape(item)) for item in [*most, last]], word))
-    return f"{', '.join(most)} {word} {last}" if most else last
+    texts = [getattr(item, "markup", None) or show(item) for item in items]
+    if any(isinstance(each, Markup) for each in texts):
+        return Markup(language().listed([str(escape(each)) for each in texts], word))
+    return language().listed(texts, word)
 
 
-def as_text(value: Any) -> Any:
-    """What `~` and `join` should see: a chance as its percentage, not as a long fraction."""
-    return show(value) if is_number(value) else value
+def _extreme(function: Filter) -> Filter:
+    """`min` or `max`, as a function of several values or of one list."""
+
+    @wraps(function)
+    def chosen(*given: Any, **options: Any) -> Any:
+        among = list(given[0] if len(given) == 1 else given)
+        return arithmetic.extreme(function(among, **options), among)
+
+    return chosen
 
 
-def filters(language: str) -> dict[str, Callable[..., Any]]:
-    words = _ENGLISH.split() if language.partition("-")[0] == "en" else []
+def _over_items(jinjas: Filter, made: Callable[[Filter, list[Any]], Any]) -> Filter:
+    """One of Jinja's filters of a list. `made` gets the filter, as a function of the list alone."""
+
+    @wraps(jinjas)
+    def over(context: Any, items: Any, *arguments: Any, **options: Any) -> Any:
+        return made(lambda given: jinjas(context, given, *arguments, **options), list(items))
+
+    return over
+
+
+def _as_amount(item: Any) -> Any:
+    return arithmetic.operands("-", item, 0)[0]
+
+
+def _as_text(item: Any) -> Any:
+    is_figure = isinstance(item, str | int) or is_number(item)
+    return (getattr(item, "markup", None) or show(item)) if is_figure else item
+
+
+def filters(code: str, jinjas: Mapping[str, Filter]) -> dict[str, Filter]:
+    """Our own, and those of Jinja's that would lose a value's exactness or kind."""
+    words = _ENGLISH.split() if code.partition("-")[0] == "en" else []
 
     def spell(value: Any) -> str:
-        if not is_number(value):
+        if not is_number(number := unshown(value)):
             return show(value)
-        in_words = value == int(value) and 0 <= value < len(words)
-        return Shown(words[int(value)] if in_words else show(value), value)
+        in_words = number == int(number) and 0 <= number < len(words)
+        return Shown(words[int(number)] if in_words else show(value), number)
 
     def count(value: Any, singular: str = "", plural: str = "") -> str | int:
         if not singular:
             return len(value)  # Jinja's own `count`.
         text = f"{spell(value)} {singular if value == 1 else plural or f'{singular}s'}"
-        return Shown(text, value) if is_number(value) else text
+        return Shown(text, unshown(value)) if is_number(unshown(value)) else text
 
+    def trim(value: Any, chars: str | None = None) -> Any:
+        trimmed = jinjas_trim(_as_text(value), chars)
+        keeps_value = isinstance(value, Shown) and not chars
+        return Shown(value.strip(), value.value) if keeps_value else trimmed
+
+    jinjas_trim = jinjas["trim"]
+    formats = (display.percent, display.number, display.signed, display.points, display.one_in)
     return {
-        "percent": display.percent,
-        "number": display.number,
-        "signed": display.signed,
-        "points": display.points,
-        "one_in": display.one_in,
-        "fraction": fraction,
-        "round": rounded,
+        **{each.__name__: _of_a_number(each) for each in (*formats, fraction)},
+        "round": _of_a_number(rounded),
+        "abs": FUNCTIONS["abs"],
+        "int": _int,
+        "float": _float,
         "spell": spell,
         "count": count,
         "listing": listing,
-        "_as_text": as_text,
+        "trim": trim,
+        "string": lambda value: arithmetic.joined([value]),
+        "fixed": lambda value: value,
+        "join": _over_items(jinjas["join"], lambda join, items: join(map(_as_text, items))),
+        "sum": _over_items(jinjas["sum"], lambda add, items: add(map(_as_amount, items))),
+        **{
+            name: _over_items(
+                jinjas[name], lambda pick, items: arithmetic.extreme(pick(items), items)
+            )
+            for name in ("min", "max")
+        },
     }
 
 
@@ -83,12 +173,25 @@ def _chance(value: Number) -> Number:
     return chance(value)
 
 
-FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "min": min,
-    "max": max,
-    "abs": abs,
-    "floor": math.floor,
-    "ceil": math.ceil,
+def _to_whole(step: Callable[[Fraction], int]) -> Filter:
+    @wraps(step)
+    def whole(value: Number) -> int:
+        # A float a hair over a whole number counts as that number.
+        return step(display.as_fraction(value + 0))
+
+    return _of_a_number(whole)
+
+
+def _abs(value: Any) -> Any:
+    return abs(_as_amount(value))
+
+
+FUNCTIONS: dict[str, Filter] = {
+    "min": _extreme(min),
+    "max": _extreme(max),
+    "abs": _abs,
+    "floor": _to_whole(math.floor),
+    "ceil": _to_whole(math.ceil),
     "zip": lambda *lists: list(zip(*lists, strict=False)),
-    "chance": _chance,
+    "chance": _of_a_number(_chance),
 }

@@ -1,18 +1,24 @@
 """One question, or several, asked over rows and columns."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from markupsafe import Markup
 
 from dicepress.book.limits import TABLE_CELLS
-from dicepress.core.chance import Chance
-from dicepress.core.errors import DicepressError, located
-from dicepress.figures.tables.cells import cells, number_in, require_number
+from dicepress.book.rules import is_among, rule_name
+from dicepress.core.errors import DicepressError, located, suggest
+from dicepress.core.remarks import warn
+from dicepress.core.text import key_name
+from dicepress.figures.tables.cells import cells, require_number
 from dicepress.figures.values import Row, Table
 from dicepress.questions.asking import Questions
-from dicepress.questions.axes import Axis, Step, plain
+from dicepress.questions.axes import Axis, Step, labelled_once, plain
+from dicepress.questions.origins import Reads
+from dicepress.values.chance import Chance
+from dicepress.values.display import number_in
 
 
 @dataclass(frozen=True)
@@ -68,12 +74,18 @@ class CellQuestion:
     values: dict[str, Any]
     place: str
 
-    def ask(self, questions: Questions, names: Mapping[str, Any]) -> Any:
+    def ask(
+        self, questions: Questions, names: Mapping[str, Any], axes: Sequence[Axis]
+    ) -> tuple[Any, set[str]]:
+        """The answer, and the rules that it read."""
         changes = {name: value for name, value in self.values.items() if "." in name}
         own = {name: value for name, value in self.values.items() if "." not in name}
-        with located(place=self.place):
-            answer = questions.ask(self.question, {**names, **own}, changes)
-        return plain(answer) if isinstance(answer, Markup) else answer
+        with located(place=self.place), questions.origins.hiding(own):
+            for axis in axes:
+                if axis.read and axis.name in own:
+                    questions.origins.keep({axis.name: own[axis.name]}, Reads(0, set(axis.read)))
+            answer, read = questions.vary(self.question, {**names, **own}, changes)
+        return plain(answer) if isinstance(answer, Markup) else answer, read
 
 
 def plan(
@@ -89,32 +101,53 @@ def plan(
         raise DicepressError(f"Rows and columns are both '{rows.name}'.", fix="Rename one.")
     across: list[tuple[str, Any, Step | None]]
     if isinstance(question, Mapping):
-        across = [(plain(heading), each, None) for heading, each in question.items()]
+        across = [(plain(heading), each, None) for heading, each in labelled_once(question)]
     elif columns:
         across = [(step.label, question, step) for step in columns.steps]
     else:
         across = [("", question, None)]
     TABLE_CELLS.check(len(rows.steps) * len(across), "This table", "Use fewer rows or columns.")
 
-    def spots() -> Iterator[CellQuestion]:
+    def cell_questions() -> Iterator[CellQuestion]:
         for row in rows.steps:
             for _, asked, column in across:
                 steps = {rows.name: row} | ({columns.name: column} if columns and column else {})
                 place = "at " + ", ".join(f"{name} = {step.label}" for name, step in steps.items())
                 yield CellQuestion(asked, {name: step.value for name, step in steps.items()}, place)
 
-    return tuple(heading for heading, _, _ in across), list(spots())
+    return tuple(heading for heading, _, _ in across), list(cell_questions())
 
 
 def ask_grid(
     questions: Questions, question: Any, rows: Axis, columns: Axis | None, names: Mapping[str, Any]
 ) -> Grid:
-    headings, spots = plan(question, rows, columns)
+    headings, cell_questions = plan(question, rows, columns)
+    axes = [each for each in (rows, columns) if each]
     # The last cell is usually the largest: its solve serves the others, or is refused first.
-    answers = [spot.ask(questions, names) for spot in reversed(spots)][::-1]
-    grid = Grid.of(rows, columns, headings, answers)
-    by_column = [list(column) for column in zip(*grid.answers, strict=True)]
-    for axis, lines in ((rows, grid.answers), (columns, by_column)):
-        if axis and axis.is_rule and len(lines) > 1 and lines.count(lines[0]) == len(lines):
-            questions.warn_of_frozen_names(axis.name, spots[0].question, names, spots[0].values)
-    return grid
+    asked = [each.ask(questions, names, axes) for each in reversed(cell_questions)][::-1]
+    answers = [answer for answer, _ in asked]
+    if any(number_in(each) is not None for each in answers):
+        texts = {each.question for each in cell_questions}
+        for axis in axes:
+            report_unused(axis, texts, set().union(*(read for _, read in asked)))
+    return Grid.of(rows, columns, headings, answers)
+
+
+def report_unused(axis: Axis, questions: Collection[str], read: set[str]) -> None:
+    """An axis that no question reads gives the same figure all along it."""
+    if len(axis.steps) < 2:
+        return
+    if axis.is_rule:
+        rule = rule_name(axis.name)
+        if not is_among(rule, read):
+            likely = suggest(rule, read) or f"Read it inside the question, as rules.{rule}."
+            warn(
+                f"The question never reads the rule {rule}, so changing it moves nothing. {likely}"
+            )
+    elif not any(re.search(rf"(?<![\w.]){axis.name}\b(?!\s*=[^=])", each) for each in questions):
+        rules = sorted(each for each in read if each.endswith(f".{key_name(axis.name)}"))
+        words = (word for each in questions for word in re.findall(r"(?<![\w.])[^\W\d]\w*", each))
+        likely = next((f"To change the rule, name the axis '{each}'." for each in rules), "")
+        near = suggest(axis.name, words)
+        likely = likely or (near if near.startswith("Did") else "Use that name in the question.")
+        warn(f"The question never uses '{axis.name}', so that axis moves nothing. {likely}")

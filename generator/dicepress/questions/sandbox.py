@@ -13,6 +13,7 @@ from jinja2.visitor import NodeTransformer
 
 from dicepress.book.limits import CHAPTER_STEPS, TEXT_SIZE
 from dicepress.core.errors import TooLargeError
+from dicepress.values.decimals import ExactDecimal
 
 _PLAIN_MODULES = ("builtins", "fractions", "collections", "jinja2", "markupsafe", "dicepress")
 _MOST_BITS = 100_000
@@ -142,8 +143,8 @@ def _size(value: Any) -> int:
     size, waiting = 0, [value]
     while waiting:
         item = waiting.pop()
-        if type(item) in (list, tuple, dict):
-            waiting.extend(item.values() if type(item) is dict else item)
+        if type(item) in (list, tuple) or isinstance(item, dict):
+            waiting.extend(item.values() if isinstance(item, dict) else item)
         if isinstance(item, str | bytes | list | tuple | dict):
             size += len(item)
             check_size(size)
@@ -162,6 +163,8 @@ def _check_bits(bits: int | Fraction) -> None:
 def bounded(value: Any) -> Any:
     if type(value) is int:
         _check_bits(value.bit_length())
+    elif type(value) is ExactDecimal:
+        _check_bits(_bits(value))
     elif isinstance(value, str | bytes | list | tuple):
         _size(value)
     return value

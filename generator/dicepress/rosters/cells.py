@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NoReturn, Self, TypeAlias
+from typing import TypeAlias
 
-from dicepress.core.chance import ExactChance
 from dicepress.core.errors import DicepressError
+from dicepress.values.text import CellText
+from dicepress.values.typed import typed_as
 
 Cell: TypeAlias = str | bool | int | Fraction
 
@@ -29,105 +30,6 @@ class Unreadable(str):
 
 class Figure(str):
     """A cell stored as a number, whose decimal point is beyond doubt."""
-
-
-class Text(str):
-    """A cell that is not a number. Used as one, it says where it came from."""
-
-    origin = ""
-    among_numbers = False
-
-    @classmethod
-    def at(cls, text: str, origin: str, *, among_numbers: bool) -> Self:
-        cell = cls(text)
-        cell.origin, cell.among_numbers = origin, among_numbers
-        return cell
-
-    def lower(self) -> Self:
-        """Jinja's `sort`, `min` and `max` compare these."""
-        return self.at(str(self).lower(), self.origin, among_numbers=self.among_numbers)
-
-    def __fingerprint__(self) -> str:
-        return str(self)
-
-    def __bool__(self) -> bool:
-        return self.lower() not in ("", "no")
-
-    def _refuse(self, *_: object) -> NoReturn:
-        problem = f"'{self[:60]}' is not a number" if len(self) else "This cell is empty"
-        raise DicepressError(
-            f"{problem}, but it is used as {'one' if len(self) else 'a number'}.",
-            place=self.origin,
-            fix="Put a number in the cell. For dice, ask for a figure such as dice(…).mean.",
-        )
-
-    def _text(self, other: object) -> str:
-        both_gaps = self.among_numbers and isinstance(other, Text) and other.among_numbers
-        return other if isinstance(other, str) and not both_gaps else self._refuse()
-
-    def __add__(self, other: object) -> Any:
-        return str(self) + self._text(other)
-
-    def __radd__(self, other: object) -> Any:
-        return self._text(other) + str(self)
-
-    def __lt__(self, other: object) -> bool:
-        return str(self) < str(self._text(other))
-
-    def __le__(self, other: object) -> bool:
-        return str(self) <= str(self._text(other))
-
-    def __gt__(self, other: object) -> bool:
-        return str(self) > str(self._text(other))
-
-    def __ge__(self, other: object) -> bool:
-        return str(self) >= str(self._text(other))
-
-    def __float__(self) -> float:
-        """Jinja's `int` and `float` filters would give 0 without a word."""
-        self._refuse()
-
-    # Python would repeat the text for `*`.
-    __mul__ = __rmul__ = __sub__ = __rsub__ = __truediv__ = __rtruediv__ = _refuse
-    __floordiv__ = __rfloordiv__ = __mod__ = __pow__ = __rpow__ = _refuse
-    __neg__ = __pos__ = __abs__ = __round__ = __floor__ = __ceil__ = _refuse
-
-
-class _Typed:
-    """A number that prints as it was typed: +3, 007, 1.25."""
-
-    typed = ""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _number_typed, (self.typed, Fraction(self))  # type: ignore[call-overload]
-
-    def __copy__(self) -> Self:
-        return self
-
-    def __deepcopy__(self, _: object) -> Self:
-        return self
-
-
-class TypedWhole(_Typed, int):
-    pass
-
-
-class TypedFraction(_Typed, Fraction):
-    pass
-
-
-class TypedChance(_Typed, ExactChance):
-    pass
-
-
-def _number_typed(typed: str, value: Fraction) -> int | Fraction:
-    number: TypedWhole | TypedFraction | TypedChance
-    if typed.endswith("%"):
-        number = TypedChance(value)
-    else:
-        number = TypedWhole(value) if value.denominator == 1 else TypedFraction(value)
-    number.typed = typed
-    return number
 
 
 def _readings(digits: str) -> dict[str, str]:
@@ -178,7 +80,9 @@ class Column:
             text = Figure(f"{Decimal(text.replace(',', '.')):f}")
         found = _NUMBER.fullmatch(text.translate(_FULL_WIDTH))
         if not found or (self.has_lists and "," in text) or not (readings := _readings(found[2])):
-            return Text.at(text, origin, among_numbers=self.has_numbers)
+            cell = CellText.at(text, origin)
+            cell.among_numbers = self.has_numbers
+            return cell
         if len(set(readings.values())) > 1:
             marks = {"."} if isinstance(text, Figure) else self.marks or self.usual & set(text)
             if len(marks) != 1:
@@ -197,4 +101,4 @@ def _number(sign: str, digits: str, percent: str) -> int | Fraction:
     value = Fraction(digits) * (-1 if sign == "−" else 1) / (100 if percent else 1)
     if sign != "+" and not percent and digits == str(abs(value.numerator)):
         return value.numerator
-    return _number_typed(f"{sign}{digits}{percent}", value)
+    return typed_as(f"{sign}{digits}{percent}", value)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from dicepress.core.chance import Number
-from dicepress.core.display import show
 from dicepress.core.errors import DicepressError, suggest
+from dicepress.values.chance import Number
+from dicepress.values.display import show
 
 # Moves this close in value are tied, so that rounding noise never reorders a strategy table.
 TIE = 1e-9

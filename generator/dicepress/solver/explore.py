@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 
 from dicepress.core import progress
-from dicepress.core.chance import Chance
 from dicepress.core.errors import DicepressError
 from dicepress.solver import limits
 from dicepress.solver.checked_game import SUM_TOLERANCE, CheckedGame
 from dicepress.solver.error_location import at, blame, brief, source_of
 from dicepress.solver.graph import Array, Explored, Graph
 from dicepress.solver.numbers import NotANumberError, to_array
+from dicepress.values.chance import Chance
 
 _BATCH_POSITIONS = 2048
 _BATCH_OUTCOMES = 50_000

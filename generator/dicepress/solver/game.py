@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from typing import Generic, TypeVar
 
-from dicepress.core.chance import Number
+from dicepress.values.chance import Number
 
 Position = TypeVar("Position", bound=Hashable)
 Move = TypeVar("Move")

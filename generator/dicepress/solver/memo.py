@@ -74,7 +74,8 @@ def _parts(value: Any) -> list[Any]:
 
 def _state(value: Any) -> object:
     if hasattr(type(value), "model_fields") or isinstance(value, types.SimpleNamespace):
-        return vars(value)
+        # Through getattr, so that its rules count as read even when the solve is remembered.
+        return {name: getattr(value, name) for name in vars(value)}
     if _is_library(type(value)) and (isinstance(value, Game) or not is_dataclass(value)):
         raise TypeError("Its state may be out of sight.")
     return object.__getstate__(value)

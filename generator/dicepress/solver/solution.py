@@ -6,13 +6,13 @@ from enum import Enum
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Generic
 
-from dicepress.core.chance import Number, chance
 from dicepress.core.errors import DicepressError
 from dicepress.core.remarks import assume
 from dicepress.solver.advice import Advice, rank
 from dicepress.solver.error_location import at, blame, brief, mistake, source_of
 from dicepress.solver.game import Game, Move, Position
 from dicepress.solver.memo import Memo, likeness
+from dicepress.values.chance import Number, chance
 
 if TYPE_CHECKING:
     from dicepress.dice.distribution import Distribution
@@ -139,7 +139,7 @@ class Solution(Generic[Position, Move]):
             raise mistake(measure, error.problem, error.fix) from None
 
     def __str__(self) -> str:
-        from dicepress.core.display import show
+        from dicepress.values.display import show
 
         return show(self.value)
 

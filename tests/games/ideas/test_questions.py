@@ -6,11 +6,11 @@ import sys
 import pytest
 from pydantic import ValidationError
 
-from dicepress.core.chance import Chance
 from dicepress.core.errors import DicepressError, TooLargeError
 from dicepress.core.remarks import listening
 from dicepress.games.ideas import Questions, Settings
 from dicepress.games.ideas.solver import best_play
+from dicepress.values.chance import Chance
 
 IDEAS = Questions(Settings())
 SMALL = Questions(Settings(dice="d6", rolls=4, research_targets=[2, 4]))

@@ -7,11 +7,11 @@ import re
 from PIL import Image
 
 from dicepress.book.settings import BookSettings
-from dicepress.core.chance import chance
 from dicepress.figures.style.look import Look
 from dicepress.figures.values import Cell, Chart, Row, Table
 from dicepress.manuscript.manuscript import Chapter, Manuscript
 from dicepress.prose.page import Heading, Page
+from dicepress.values.chance import chance
 
 TITLE = "<b>Ash & Oak</b>"
 WORDS = ["lantern", "river", "the", "of", "ferry", "salt", "and", "crow", "winter", "a", "bell"]

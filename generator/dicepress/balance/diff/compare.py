@@ -10,12 +10,11 @@ from typing import Any, Literal, TypeVar
 from dicepress.balance.diff.context import in_context
 from dicepress.balance.diff.pairing import Printed, same_figures
 from dicepress.book.book import Book
-from dicepress.core.chance import Chance, Number
-from dicepress.core.run import using
 from dicepress.figures.values import Cell, Chart, Figure, table_of
 from dicepress.manuscript.chapters import write_manuscript
 from dicepress.manuscript.checks import all_checks
 from dicepress.manuscript.manuscript import Chapter, Check, Manuscript
+from dicepress.values.chance import Chance, Number
 
 _T = TypeVar("_T")
 _NOISE = 1e-9
@@ -34,7 +33,7 @@ class Version:
 
 
 def version_of(book: Book, label: str) -> Version:
-    with using(limits=book.settings.limits):
+    with book.in_force():
         manuscript = write_manuscript(book)
         files = {answer.file for part in manuscript.parts for answer in part.answers}
         sources = {file: book.folder.text(file).split("\n") for file in files}

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from dicepress.balance.diff.compare import Diff, Move
-from dicepress.core.display import show
 from dicepress.figures.tables.formats import markdown_text
 from dicepress.figures.values import Cell
 from dicepress.manuscript.manuscript import Check
 from dicepress.questions.as_json import plain_data
+from dicepress.values.display import show
 
 ABSENT = "(none)"
 _MOST_DIGITS = 10

@@ -10,9 +10,10 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 from numpy.typing import NDArray
 
-from dicepress.core.display import number
 from dicepress.figures.charts.drawing import SIZE, Drawing, depth, plain
 from dicepress.figures.values import Table
+from dicepress.values.display import number
+from dicepress.values.language import language
 
 Floats = NDArray[np.float64]
 _ROUND = (1, 2, 5, 10)
@@ -47,9 +48,12 @@ def value_scale(table: Table, *, from_zero: bool) -> dict[float, str]:
     first, second, *_ = MaxNLocator(6, steps=_ROUND, integer=whole).tick_values(low, high)
     step = Fraction(f"{second - first:.0e}")  # Exact, so that no label shows a float's error.
     counts = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
-    factor, sign = (100, "%") if chances else (1, "")
+    factor, layout = (100, language().percent) if chances else (1, "{}")
     digits = max(0, math.ceil(-math.log10(step * factor) - 1e-9))
-    return {float(step * count): number(step * count * factor, digits) + sign for count in counts}
+    return {
+        float(step * count): layout.format(number(step * count * factor, digits))
+        for count in counts
+    }
 
 
 def add_value_axes(drawing: Drawing, scale: dict[float, str], height: float, gap: float) -> Axes:

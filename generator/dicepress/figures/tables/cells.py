@@ -1,19 +1,15 @@
 """Answers laid out as a table: rounded alike down a column, shaded, and described in words."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
-from dicepress.core.chance import Chance, Number
-from dicepress.core.display import Shown, as_fraction, is_number, show
 from dicepress.figures.values import Cell, Table
+from dicepress.values.chance import Chance, Number
+from dicepress.values.display import as_fraction, is_number, never_zero, number_in, places, show
 
 _NO_ANSWER = "–"
 _MOST_DESCRIBED = 8
-
-
-def number_in(answer: Any) -> Number | None:
-    """The unrounded number behind an answer, if there is one."""
-    return answer.value if isinstance(answer, Shown) else answer if is_number(answer) else None
 
 
 def require_number(answer: Any) -> Any:
@@ -25,20 +21,31 @@ def require_number(answer: Any) -> Any:
 def cells(answers: Sequence[Any], digits: int | None = None, shade: bool = False) -> list[Cell]:
     """Cells for answers that will be read against one another."""
     amounts = [each for each in answers if is_number(each) and not isinstance(each, Chance)]
-    places = digits
-    if places is None and any(each != int(each) and not hasattr(each, "typed") for each in amounts):
-        places = 2 if 0.05 <= max(map(abs, amounts)) < 1 else 1
-        places = None if max(map(abs, amounts)) < 0.05 else places
+    alike = digits
+    if alike is None and any(each != int(each) and not hasattr(each, "typed") for each in amounts):
+        alike = 2 if 0.05 <= max(map(abs, amounts)) < 1 else 1
+        alike = None if max(map(abs, amounts)) < 0.05 else alike
     values = [number_in(each) for each in answers]
     shades = _shades(values) if shade else [None] * len(values)
     return [
-        Cell(_text(answer, digits if isinstance(answer, Chance) else places), value, depth)
+        Cell(_text(answer, digits, alike), value, depth)
         for answer, value, depth in zip(answers, values, shades, strict=True)
     ]
 
 
-def _text(answer: Any, digits: int | None) -> str:
-    return _NO_ANSWER if answer is None else str(show(answer, digits))
+def _text(answer: Any, digits: int | None, alike: int | None) -> str:
+    """`alike` are the places that line a column up. They never hide a typed digit."""
+    if answer is None:
+        return _NO_ANSWER
+    if hasattr(answer, "typed") and digits is None:
+        return str(show(answer))
+    if digits is None and alike and is_number(answer) and not isinstance(answer, Chance):
+        too_small = 0 < abs(answer) * 10**alike < 0.5
+        digits = None if too_small else max(alike, places(answer) or 0)
+    text, value = show(answer, digits), number_in(answer)
+    if value and (zeros := re.fullmatch(r"0[.,](0+)", text)):
+        text = never_zero(value, len(zeros[1]))
+    return str(text)
 
 
 def _shades(values: Sequence[Number | None]) -> list[float | None]:

@@ -1,6 +1,7 @@
 """What a chapter passes to a question, checked and put in the rules' own terms."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.core.text import key_name
@@ -16,7 +17,7 @@ def _brief(value: object) -> str:
 
 
 def whole(name: str, value: object, most: int | None = None, *, also: str = "") -> int:
-    if isinstance(value, float) and value.is_integer():
+    if isinstance(value, float | Fraction) and value % 1 == 0:
         value = int(value)
     if type(value) is not int or value < 0 or (most is not None and value > most):
         span = "0 or more" if most is None else f"from 0 to {most}"

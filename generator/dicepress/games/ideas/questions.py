@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from dicepress.core.display import show
 from dicepress.core.errors import DicepressError
 from dicepress.core.remarks import assume
 from dicepress.dice.distribution import Distribution
@@ -28,6 +27,7 @@ from dicepress.games.ideas.rules import (
 )
 from dicepress.games.ideas.settings import Settings
 from dicepress.solver.advice import Advice
+from dicepress.values.display import show
 
 SIMPLE = "simple"
 

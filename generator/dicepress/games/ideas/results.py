@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from dicepress.core.chance import Number, chance
-from dicepress.core.display import show
 from dicepress.core.remarks import assume
 from dicepress.dice.distribution import Distribution
 from dicepress.games.ideas import answers
@@ -12,6 +10,8 @@ from dicepress.games.ideas.arguments import choice, statistic_from
 from dicepress.games.ideas.outcomes import Outcomes
 from dicepress.games.ideas.rules import EVENTS, Goal, Position, Rules
 from dicepress.solver.advice import Advice, rank
+from dicepress.values.chance import Number, chance
+from dicepress.values.display import show
 
 # Sums of chances that are certain land this near to 1.
 _NOISE = 1e-12

@@ -2,7 +2,6 @@
 
 from functools import cache
 
-from dicepress.core.chance import FloatChance
 from dicepress.core.errors import DicepressError
 from dicepress.dice import Pool
 from dicepress.games.stakes import answers, limits, rules, styles
@@ -19,6 +18,7 @@ from dicepress.games.stakes.game import (
 from dicepress.games.stakes.rules import Hand, Roll, Rules
 from dicepress.games.stakes.script import write_faces
 from dicepress.solver.advice import TIE, Advice, rank
+from dicepress.values.chance import FloatChance
 
 
 def move_values(game: Rules, turn: Turn) -> list[tuple[Move, float]]:

@@ -3,12 +3,12 @@
 from fractions import Fraction
 from typing import cast
 
-from dicepress.core.display import is_number
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.dice import Pool
 from dicepress.games.stakes import limits
 from dicepress.games.stakes.rules import Style
 from dicepress.games.stakes.styles import STYLES
+from dicepress.values.display import is_number
 
 DIE_SIZES = range(2, 21)
 _LARGEST = 1_000_000

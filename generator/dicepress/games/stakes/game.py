@@ -8,10 +8,10 @@ from itertools import product
 from math import prod
 from typing import Literal, NamedTuple, TypeAlias
 
-from dicepress.core.chance import Number
 from dicepress.games.stakes import rules, styles
 from dicepress.games.stakes.rules import Dice, Die, Hand, Payment, Roll, Rules
 from dicepress.solver.game import Game
+from dicepress.values.chance import Number
 
 
 class Turn(NamedTuple):

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from dicepress.core.chance import ExactChance
 from dicepress.core.errors import DicepressError
 from dicepress.core.remarks import assume
 from dicepress.dice import Pool
@@ -24,6 +23,7 @@ from dicepress.games.stakes.script import read_faces, read_script
 from dicepress.games.stakes.settings import Settings
 from dicepress.games.stakes.sides import Side
 from dicepress.solver.advice import Advice
+from dicepress.values.chance import ExactChance
 
 _USUAL_PLAYERS = 4
 
@@ -31,7 +31,12 @@ _USUAL_PLAYERS = 4
 class Questions:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._rules = Rules(
+
+    @property
+    def _rules(self) -> Rules:
+        """Made at each use, so that an answer counts as reading only the rules that it needs."""
+        settings = self._settings
+        return Rules(
             ante=settings.ante,
             ties_raise=settings.ties == "raise",
             free_dice=settings.extra_dice == "free",

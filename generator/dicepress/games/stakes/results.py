@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 
-from dicepress.core.chance import ExactChance, FloatChance, Number
-from dicepress.core.display import number, percent
 from dicepress.dice import Distribution, Pool
 from dicepress.games.stakes import answers, arguments, rules, styles
 from dicepress.games.stakes.outcomes import Outcomes
 from dicepress.games.stakes.rules import Hand, Rules
+from dicepress.values.chance import ExactChance, FloatChance, Number
+from dicepress.values.display import number, percent
 
 
 class Raising:

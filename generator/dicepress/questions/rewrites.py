@@ -1,0 +1,201 @@
+"""Changes to a template's tree that make its sums exact and its names traceable."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, pairwise
+
+from jinja2 import nodes
+from jinja2.visitor import NodeTransformer
+
+from dicepress.questions.arithmetic import COMPARISONS
+
+ASKERS = frozenset(
+    {"under", "read_roll", "table", "curves", "bars", "heatmap"}
+    | {"distribution", "distribution_table"}
+)
+_CHANGING_METHODS = frozenset({"append", "extend", "insert", "update", "setdefault"})
+
+
+def _filter(name: str, node: nodes.Node, *arguments: nodes.Node) -> nodes.Filter:
+    return nodes.Filter(node, name, list(arguments), [], None, None, lineno=node.lineno)
+
+
+class ExactValues(NodeTransformer):
+    """Send to `arithmetic` what Jinja would otherwise leave to Python."""
+
+    def visit_Const(self, node: nodes.Const) -> nodes.Node:
+        return _filter("_decimal", node) if type(node.value) is float else node
+
+    def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
+        self.generic_visit(node)
+        return _filter("_joined", nodes.List(node.nodes, lineno=node.lineno))
+
+    def visit_Compare(self, node: nodes.Compare) -> nodes.Node:
+        self.generic_visit(node)
+        if not all(each.op in COMPARISONS for each in node.ops):
+            return node
+        sides = pairwise([node.expr, *(each.expr for each in node.ops)])
+        whole, *rest = (
+            _filter("_compared", left, nodes.Const(each.op), right)
+            for each, (left, right) in zip(node.ops, sides, strict=True)
+        )
+        result: nodes.Node = whole
+        for each in rest:
+            result = nodes.And(result, each, lineno=node.lineno)
+        return result
+
+    def visit_Dict(self, node: nodes.Dict) -> nodes.Node:
+        """Python would keep only the last value of a repeated key."""
+        self.generic_visit(node)
+        pairs = [nodes.Tuple([each.key, each.value], "load") for each in node.items]
+        return _filter("_mapping", nodes.List(pairs, lineno=node.lineno))
+
+    def visit_AssignBlock(self, node: nodes.AssignBlock) -> list[nodes.Node] | nodes.Node:
+        self.generic_visit(node)
+        if node.filter or not isinstance(node.target, nodes.Name):
+            return node
+        name, line = node.target.name, node.lineno
+        valued = _filter("_valued", nodes.Name(name, "load", lineno=line))
+        return [
+            nodes.ExprStmt(_filter("_valued", nodes.Const(None, lineno=line)), lineno=line),
+            node,
+            nodes.Assign(nodes.Name(name, "store"), valued, lineno=line),
+        ]
+
+    def visit_Call(self, node: nodes.Call) -> nodes.Call:
+        """A question in quotes sees every name in force where it stands, a macro's own included."""
+        self.generic_visit(node)
+        if isinstance(node.node, nodes.Name) and node.node.name in ASKERS:
+            node.kwargs.append(nodes.Keyword("_scope", nodes.DerivedContextReference()))
+        return node
+
+
+class TracedNames(NodeTransformer):
+    """Tell `Origins` of each name that is given a value, and of each that is used."""
+
+    def __init__(self) -> None:
+        self._numbers = count()
+
+    def visit_Name(self, node: nodes.Name) -> nodes.Node:
+        return _filter("_recall", node, nodes.Const(node.name)) if node.ctx == "load" else node
+
+    def visit_Filter(self, node: nodes.Filter) -> nodes.Node:
+        self.generic_visit(node)
+        if node.name == "fixed" and node.node:
+            return _filter("_forget", _opening(node), node.node)
+        return _filter("_joining", _opening(node), node) if node.name == "_joined" else node
+
+    def visit_Call(self, node: nodes.Call) -> nodes.Node:
+        self.generic_visit(node)
+        node.args = [_passing(each) for each in node.args]
+        for each in node.kwargs:
+            each.value = _passing(each.value)
+        return node
+
+    def visit_Macro(self, node: nodes.Macro | nodes.CallBlock) -> nodes.Node:
+        self.generic_visit(node)
+        node.body.insert(0, _keep(node, (each.name for each in node.args), nodes.Const(None)))
+        return node
+
+    visit_CallBlock = visit_Macro
+
+    def visit_FromImport(self, node: nodes.FromImport) -> list[nodes.Node]:
+        renamed = [each for each in node.names if isinstance(each, tuple)]
+        return [
+            self.generic_visit(node),
+            *(
+                nodes.ExprStmt(_filter("_rename", _load(node, new), *map(nodes.Const, (old, new))))
+                for old, new in renamed
+            ),
+        ]
+
+    def visit_Assign(self, node: nodes.Stmt) -> list[nodes.Node]:
+        names = list(_assigned(node))
+        start, reads = self._start(node)
+        self.generic_visit(node)
+        end = nodes.ExprStmt(_filter("_close", nodes.Const(None, lineno=node.lineno), reads))
+        return [start, node, end, _keep(node, names, reads, was_set=True)] if names else [node]
+
+    visit_AssignBlock = visit_ExprStmt = visit_Assign
+
+    def visit_If(self, node: nodes.If) -> list[nodes.Node]:
+        """What a branch sets follows the test too, whether or not that branch was taken."""
+        names = list(_assigned(node))
+        start, reads = self._start(node)
+        for branch in (node, *node.elif_):
+            branch.test = self.visit(branch.test)
+            branch.test = _filter("_close", branch.test, reads) if names else branch.test
+            branch.body = self._each(branch.body)
+        node.else_ = self._each(node.else_)
+        return (
+            [start, node, _keep(node, names, reads, was_set=True, also=True)] if names else [node]
+        )
+
+    def visit_For(self, node: nodes.For) -> list[nodes.Node]:
+        changed = list(_changed(node))
+        start, reads = self._start(node)
+        self.generic_visit(node)
+        node.iter = _filter("_close", node.iter, reads)
+        node.body.insert(0, _keep(node, _stored(node.target), reads))
+        return [start, node, _keep(node, changed, reads, was_set=True, also=True)]
+
+    def visit_With(self, node: nodes.With) -> nodes.Node:
+        self.generic_visit(node)
+        node.values = [_passing(each) for each in node.values]
+        names = (name for each in node.targets for name in _stored(each))
+        node.body.insert(0, _keep(node, names, nodes.Const(None), was_set=True))
+        return node
+
+    def _each(self, statements: list[nodes.Node]) -> list[nodes.Node]:
+        block = nodes.Scope(statements)
+        self.generic_visit(block)
+        return block.body
+
+    def _start(self, node: nodes.Node) -> tuple[nodes.Node, nodes.Name]:
+        name = f"_reads{next(self._numbers)}"
+        start = nodes.Assign(nodes.Name(name, "store"), _opening(node), lineno=node.lineno)
+        return start, _load(node, name)
+
+
+def _load(at: nodes.Node, name: str) -> nodes.Name:
+    return nodes.Name(name, "load", lineno=at.lineno)
+
+
+def _opening(at: nodes.Node) -> nodes.Filter:
+    return _filter("_open", nodes.Const(None, lineno=at.lineno))
+
+
+def _passing(node: nodes.Expr) -> nodes.Expr:
+    return _filter("_passing", _opening(node), node) if node.find(nodes.Name) else node
+
+
+def _keep(
+    at: nodes.Node,
+    names: Iterable[str],
+    reads: nodes.Node,
+    was_set: bool = False,
+    also: bool = False,
+) -> nodes.Node:
+    pairs = [nodes.Pair(nodes.Const(name), _load(at, name)) for name in dict.fromkeys(names)]
+    given = nodes.Dict(pairs, lineno=at.lineno)
+    flags = map(nodes.Const, (was_set, also))
+    return nodes.ExprStmt(_filter("_keep", given, reads, *flags), lineno=at.lineno)
+
+
+def _stored(target: nodes.Node) -> Iterator[str]:
+    names = (target, *target.find_all(nodes.Name))
+    return (each.name for each in names if isinstance(each, nodes.Name))
+
+
+def _assigned(node: nodes.Node) -> Iterator[str]:
+    for each in (node, *node.find_all((nodes.Assign, nodes.AssignBlock))):
+        if isinstance(each, nodes.Assign | nodes.AssignBlock):
+            yield from _stored(each.target)
+    yield from _changed(node)
+
+
+def _changed(node: nodes.Node) -> Iterator[str]:
+    """The namespaces, lists and dicts that are changed in place."""
+    yield from (each.name for each in node.find_all(nodes.NSRef))
+    for each in node.find_all(nodes.Getattr):
+        if each.attr in _CHANGING_METHODS and (owner := each.find(nodes.Name)):
+            yield owner.name
