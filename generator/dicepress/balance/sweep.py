@@ -19,7 +19,7 @@ from dicepress.figures.values import Cell, Chart, Row, Table
 from dicepress.questions.as_json import answer_data, plain_data
 from dicepress.questions.asking import Questions
 from dicepress.questions.axes import Axis, Step, plain, read_range
-from dicepress.questions.grid import Grid
+from dicepress.questions.grid import Grid, report_unused
 from dicepress.values.chance import Chance
 from dicepress.values.display import is_number, show
 
@@ -165,6 +165,10 @@ def sweep(
     )
     answers = [each for batch, _ in done for each in batch]
     remarks = Remarks.together(remarks for _, remarks in done)
+    with listening() as unused:
+        for axis in axes if any(answers) else ():
+            report_unused(axis, questions, remarks.reads)
+    remarks.warnings += unused.warnings
     points = (Point(s, a) for s, a in zip(combinations, answers, strict=True) if a)
     note = remarks.note(book.settings.word("assumes"))
     return Sweep(tuple(questions), tuple(axes), tuple(points), note, tuple(remarks.warnings))
@@ -191,4 +195,5 @@ def _ask_batch(
                     raise
                 remarks.warnings.append(f"{_named(change)} was left out. {refusal.problem}")
                 answers.append(())
+    remarks.reads |= questions.origins.read_directly
     return answers, remarks

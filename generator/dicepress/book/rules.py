@@ -216,7 +216,9 @@ def read_rules(
 
     tables: dict[str, Any] = {}
     settings: dict[str, Any] = {}
-    for name in dict.fromkeys([*typed, *(each.name for each in mechanics)]):
+    for name in dict.fromkeys(
+        [*map(key_name, file.data), *(each.name for each in mechanics), *typed]
+    ):
         table = data[typed[name]] if name in typed else {}
         if name in ("book", "limits"):
             complain((name,), "These settings are not rules.", "Move them to book.toml.")

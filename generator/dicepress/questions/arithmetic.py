@@ -194,7 +194,7 @@ def joined(pieces: Iterable[Any]) -> str:
 
 
 def _is_long(number: Any) -> bool:
-    return abs(number) >= 10_000 and number % 1 == 0
+    return bool(abs(number) >= 10_000 and number % 1 == 0)
 
 
 def as_text(value: Any) -> str:

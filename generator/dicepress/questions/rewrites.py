@@ -93,6 +93,7 @@ class TracedNames(NodeTransformer):
 
     def visit_Macro(self, node: nodes.Macro | nodes.CallBlock) -> nodes.Node:
         self.generic_visit(node)
+        node.defaults = [_passing(each) for each in node.defaults]
         node.body.insert(0, _keep(node, (each.name for each in node.args), nodes.Const(None)))
         return node
 
@@ -165,7 +166,7 @@ def _opening(at: nodes.Node) -> nodes.Filter:
 
 
 def _passing(node: nodes.Expr) -> nodes.Expr:
-    return _filter("_passing", _opening(node), node) if node.find(nodes.Name) else node
+    return _filter("_passing", _opening(node), node)
 
 
 def _keep(
