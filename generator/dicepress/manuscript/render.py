@@ -47,7 +47,8 @@ def write_chapter(book: Book, folder: BookFolder, file: str) -> tuple[Chapter, s
         claims.append(judge(plain(name), where(*_whereabouts()), answer, at_least, at_most))
         return Markup()
 
-    environment.globals.update(MARKS, claim=claim, box=_box_noting(environment.answers))
+    # A book's own names win, so that a new mark breaks no book.
+    environment.globals.update(MARKS | environment.globals, claim=claim, box=_box_noting(environment.answers))
     with (
         located(file=file),
         explained(environment.globals),
