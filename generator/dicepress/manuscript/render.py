@@ -48,7 +48,9 @@ def write_chapter(book: Book, folder: BookFolder, file: str) -> tuple[Chapter, s
         return Markup()
 
     # A book's own names win, so that a new mark breaks no book.
-    environment.globals.update(MARKS | environment.globals, claim=claim, box=_box_noting(environment.answers))
+    environment.globals.update(
+        MARKS | environment.globals, claim=claim, box=_box_noting(environment.answers)
+    )
     with (
         located(file=file),
         explained(environment.globals),
