@@ -20,6 +20,9 @@ _ALSO_CALLED = {"quick-reference": "quickref", "website": "site"}
 StrictOption = Annotated[
     bool, typer.Option("--strict", help="Write nothing and exit with 1 if there is any warning.")
 ]
+NoPdfOption = Annotated[
+    bool, typer.Option("--no-pdf", help="Make no PDF, which is far quicker. The site offers none.")
+]
 
 
 def build(
@@ -40,6 +43,7 @@ def build(
     sheet_size: Annotated[
         str | None, typer.Option(metavar="SIZE", help="A4 or letter, for the sheets.")
     ] = None,
+    no_pdf: NoPdfOption = False,
     strict: StrictOption = False,
     book: BookOption = None,
     changes: SetOption = None,
@@ -51,11 +55,13 @@ def build(
     from dicepress.publish.output_folder import check_place, install
 
     wanted = _targets(targets)
+    if no_pdf and set(wanted) <= set(PDF_TARGETS):
+        raise DicepressError("With --no-pdf there is nothing to make.", fix="Leave it out.")
     flags = {"editions": edition, "page_size": page_size, "sheet_size": sheet_size}
     settings = [f"book.{key}={value!r}" for key, value in flags.items() if value]
     with chosen_book(book, [*(changes or []), *settings], no_code, jobs) as opened:
         check_place(out, opened.folder.root)
-        outputs = made_outputs(opened, wanted, strict=strict)
+        outputs = made_outputs(opened, wanted, strict=strict, no_pdf=no_pdf)
     if wanted == ["quickref"] and not outputs["quickref"].files:
         raise DicepressError(
             "The book has no quick reference.",
@@ -66,17 +72,22 @@ def build(
     _list(out, outputs, install(out, outputs, complete))
 
 
-def made_outputs(book: "Book", wanted: list[str], *, strict: bool) -> dict[str, "Output"]:
+def made_outputs(
+    book: "Book", wanted: list[str], *, strict: bool, no_pdf: bool = False
+) -> dict[str, "Output"]:
     """Make the outputs in memory, with progress and warnings on standard error."""
     from dicepress.manuscript.chapters import write_manuscript
     from dicepress.manuscript.checks import all_checks, miss
     from dicepress.publish.build import make
 
-    no_pdfs = _pdf_problem(wanted)
+    no_pdfs = [] if no_pdf else _pdf_problem(wanted)
     with showing_progress():
-        manuscript = write_manuscript(book)
-        misses = [miss(check) for check in all_checks(book, manuscript) if not check.met]
-        outputs = make(manuscript, wanted, with_pdfs=not no_pdfs)
+        manuscript = write_manuscript(book, only=wanted)
+        # An aim may take as long as the chapters that were skipped.
+        claims = [claim for sheet in manuscript.sheets for claim in sheet.claims]
+        checks = all_checks(book, manuscript) if manuscript.chapters else claims
+        misses = [miss(check) for check in checks if not check.met]
+        outputs = make(manuscript, wanted, with_pdfs=not (no_pdf or no_pdfs))
     made = [warning for each in outputs.values() for warning in each.warnings]
     warnings = [*manuscript.warnings, *made, *misses, *no_pdfs]
     print_warnings(warnings)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicepress.cli.build import StrictOption, made_outputs
+from dicepress.cli.build import NoPdfOption, StrictOption, made_outputs
 from dicepress.cli.options import BookOption, JobsOption, NoCodeOption, SetOption, chosen_book
 from dicepress.cli.printing import save
 
@@ -26,6 +26,7 @@ def publish(
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be sent.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before pushing.")] = False,
+    no_pdf: NoPdfOption = False,
     strict: StrictOption = False,
     book: BookOption = None,
     changes: SetOption = None,
@@ -38,7 +39,7 @@ def publish(
     with chosen_book(book, changes, no_code, jobs) as opened:
         root, settings = opened.folder.root, opened.settings
         address = "" if zip_file else hosting.remote_address(root, remote, branch)
-        site = made_outputs(opened, ["site"], strict=strict)["site"]
+        site = made_outputs(opened, ["site"], strict=strict, no_pdf=no_pdf)["site"]
     files = {name.removeprefix("site/"): data for name, data in site.files.items()}
     if zip_file:
         if not dry_run:

@@ -1,6 +1,6 @@
 """From a book's folder to its manuscript, remaking only the chapters whose inputs changed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,29 +15,51 @@ from dicepress.core.workers import in_processes
 from dicepress.figures.style.look import Look
 from dicepress.figures.values import Figure, with_free_id
 from dicepress.manuscript.manuscript import Chapter, Manuscript
-from dicepress.prose.links.binding import bind
+from dicepress.prose.links.binding import GLOSSARY, bind, file_slugs
 
 _MARKDOWN = (".md", ".markdown")
 _FONTS = (".ttf", ".otf", ".woff", ".woff2")
 _QUICK_REFERENCE = "quick-reference.md"
 
 
-def write_manuscript(book: Book) -> Manuscript:
+def write_manuscript(book: Book, only: Collection[str] | None = None) -> Manuscript:
+    """`only` names the outputs that are wanted. Sheets that stand alone need no chapter."""
     folder = book.folder
     files = chapter_files(book)
     quick = [_QUICK_REFERENCE] if folder.has(_QUICK_REFERENCE) else []
-    handouts = _markdown_in(folder, "handouts")
+    sheet_files = {"quickref": quick, "handouts": _markdown_in(folder, "handouts")}
+    every_sheet = [file for each in sheet_files.values() for file in each]
+    slugs = file_slugs([*files, *every_sheet])
+    bare = Manuscript(book.settings, (), look=look_of(book), assets=_assets(book))
     with book.in_force():
-        parts = _bound(_written(book, [*files, *quick, *handouts]), len(files))
-    sheets = parts[len(files) :]
-    return Manuscript(
-        book.settings,
-        tuple(parts[: len(files)]),
-        sheets[0] if quick else None,
-        tuple(sheets[len(quick) :]),
-        look_of(book),
-        _assets(book),
-    )
+        if only is not None and sheet_files.keys() >= set(only):
+            wanted = [file for name, each in sheet_files.items() if name in only for file in each]
+            alone = _standing_alone(_written(book, wanted), slugs)
+            if len(alone) == len(wanted):
+                return _with_sheets(bare, list(alone.values()), alone)
+        written = _written(book, [*files, *every_sheet])
+    parts = _bound(written, len(files))
+    whole = replace(bare, chapters=tuple(parts[: len(files)]))
+    return _with_sheets(whole, parts[len(files) :], _standing_alone(written[len(files) :], slugs))
+
+
+def _with_sheets(
+    manuscript: Manuscript, sheets: Sequence[Chapter], alone: Mapping[str, Chapter]
+) -> Manuscript:
+    quick = next((each for each in sheets if each.page.file == _QUICK_REFERENCE), None)
+    handouts = tuple(each for each in sheets if each is not quick)
+    return replace(manuscript, quick_reference=quick, handouts=handouts, alone=alone)
+
+
+def _standing_alone(sheets: Sequence[Chapter], slugs: Mapping[str, str]) -> dict[str, Chapter]:
+    """Each sheet bound by itself, unless its links, terms or glossary need the chapters."""
+    alone = {}
+    for sheet in sheets:
+        page = replace(sheet.page, slug=slugs[sheet.page.file])
+        (bound,) = _bound([replace(sheet, page=page)], 0)
+        if GLOSSARY not in page.html and bound.page.warnings == page.warnings:
+            alone[page.file] = bound
+    return alone
 
 
 def _markdown_in(folder: BookFolder, under: str) -> list[str]:

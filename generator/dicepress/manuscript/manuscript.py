@@ -60,6 +60,8 @@ class Manuscript:
     look: Look = field(default_factory=Look)
     assets: Mapping[str, bytes] = field(default_factory=dict)
     """By path in the book: the cover image, and all under its templates/ and site/ folders."""
+    alone: Mapping[str, Chapter] = field(default_factory=dict)
+    """By file: the sheets that need no chapter, with ids that no chapter has had a say in."""
 
     @property
     def sheets(self) -> tuple[Chapter, ...]:

@@ -50,7 +50,7 @@ def _only(manuscript: Manuscript, unused: str, **changes: Any) -> Manuscript:
     """The manuscript without what an output does not print, so that it cannot outdate it."""
     assets = {k: v for k, v in manuscript.assets.items() if not k.startswith(unused)}
     settings = manuscript.settings.model_copy(update={"aims": (), "editions": ()})
-    return replace(manuscript, settings=settings, assets=assets, **changes)
+    return replace(manuscript, settings=settings, assets=assets, alone={}, **changes)
 
 
 def _pdf_jobs(manuscript: Manuscript) -> Iterator[Job]:
@@ -63,6 +63,7 @@ def _pdf_jobs(manuscript: Manuscript) -> Iterator[Job]:
     bare = replace(book, chapters=())
     for sheet in manuscript.sheets:
         quick = sheet is manuscript.quick_reference
+        printed = manuscript.alone.get(sheet.page.file, sheet)
         stem = _QUICK_REFERENCE if quick else sheet.page.slug.removeprefix("handouts-")
         if not quick and stem.startswith(("rulebook", _QUICK_REFERENCE)):
             stem = f"handout-{stem}"
@@ -70,7 +71,7 @@ def _pdf_jobs(manuscript: Manuscript) -> Iterator[Job]:
             file = f"{stem}-greyscale.pdf" if grey else f"{stem}.pdf"
             download = None if grey else Download(file, sheet.page.title)
             target = "quickref" if quick else "handouts"
-            yield Job(target, file, pdf.sheet, (bare, sheet, file, grey), download)
+            yield Job(target, file, pdf.sheet, (bare, printed, file, grey), download)
 
 
 def _jobs(manuscript: Manuscript, targets: Collection[str], with_pdfs: bool) -> Iterator[Job]:

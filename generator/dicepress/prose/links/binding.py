@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from dicepress.core.errors import suggest
 from dicepress.prose.html.tree import escape
 from dicepress.prose.links.targets import Place, Targets, made_ids
-from dicepress.prose.names import Names
+from dicepress.prose.names import Names, file_slug
 from dicepress.prose.page import Page, Term
 
 _RESERVED_SLUGS = ("index", "downloads", "404", "search", "assets", "media", "tables")
@@ -25,7 +25,7 @@ _USE_OF_ID = re.compile(
 )
 _LINK = re.compile(r'<a data-link="([^"]*)"([^>]*)>(.*?)</a>', re.DOTALL)
 _TERM = re.compile(r'<(dfn|span)( [^>]*?)?? data-term="([^"]*)"([^>]*)>')
-_GLOSSARY = '<dl class="glossary"></dl>'
+GLOSSARY = '<dl class="glossary"></dl>'
 _MOST_SUGGESTIONS = 20
 
 
@@ -36,6 +36,12 @@ def bind(
     book = _Book([*pages, *sheets], len(pages), figure_ids)
     bound = [book.bind(index) for index in range(len(book.pages))]
     return bound[: len(pages)], bound[len(pages) :]
+
+
+def file_slugs(files: Sequence[str]) -> dict[str, str]:
+    """The name of each file's page, which is known before any is read."""
+    slugs = Names(_RESERVED_SLUGS)
+    return {file: slugs.claim(file_slug(file)) for file in files}
 
 
 def _claim_anchors(
@@ -86,8 +92,8 @@ class _Book:
         html = _LINK.sub(lambda link: self._link(link, index, warnings), html)
         if "data-term" in html:
             html = _TERM.sub(lambda mark: self._term(mark, warnings), html)
-        if _GLOSSARY in html:
-            html = html.replace(_GLOSSARY, self._glossary(index))
+        if GLOSSARY in html:
+            html = html.replace(GLOSSARY, self._glossary(index))
         return replace(
             page,
             slug=self.slugs[index],
