@@ -20,6 +20,7 @@ POOLS = [
     pool for size in range(1, 9) for pool in combinations_with_replacement((4, 6, 8, 10, 12), size)
 ]
 MIXED = [6] * 10 + [8] * 6 + [10] * 6 + [12] * 6
+LARGE_MIXED = [6] * 14 + [8] * 9 + [10] * 9 + [12] * 9
 TABLE = "Best k of 1,286 pools beats n"
 SLOWEST = "100d100"
 # icepool stops a d10 after nine explosions, so its lowest wrong total is 100 and four ones.
@@ -39,7 +40,8 @@ def dicepress_cases() -> dict[str, Callable[[], Any]]:
         best = (pool.best(keep) for pool in map(Pool, POOLS) for keep in (1, 2, 3))
         return [roll.beats(n) for roll in best for n in range(1, 36)]
 
-    names = ["100d6", "100d100", "1000d6", "{10d6+6d8+6d10+6d12}kh5", "100d10kh10", "100d20kh50"]
+    names = ["100d6", "100d100", "1000d6", "100d10kh10", "100d20kh50"]
+    names += ["{10d6+6d8+6d10+6d12}kh5", "{14d6+9d8+9d10+9d12}kh9"]
     return {
         **{name: whole(name) for name in names},
         "10d10!!kh5": lambda: [row.chance for row in dice("10d10!!kh5").rows(5, CUT_OFF)[:-1]],
@@ -65,6 +67,9 @@ def icepool_cases() -> dict[str, Callable[[], Any]]:
         "1000d6": lambda: (1000 @ d(6)).probabilities(),
         "{10d6+6d8+6d10+6d12}kh5": lambda: (
             Pool([d(sides) for sides in MIXED]).highest(5).sum().probabilities()
+        ),
+        "{14d6+9d8+9d10+9d12}kh9": lambda: (
+            Pool([d(sides) for sides in LARGE_MIXED]).highest(9).sum().probabilities()
         ),
         "100d10kh10": lambda: d(10).highest(100, 10).probabilities(),
         "100d20kh50": lambda: d(20).highest(100, 50).probabilities(),

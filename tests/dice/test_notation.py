@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import listening
 from dicepress.dice import dice
 
 
@@ -78,6 +79,18 @@ def test_chances_known_as_decimals():
         ["3d6!pl1", "3d6!dl1"],
         ["4dFro=-1", "4dfro-1", "4d{-1,0,+1}ro<=-1"],
         ["2d6kh5", "2d6"],
+        ["(d6)x2", "2 x d6", "d6*2"],
+        ["d2 x 10", "d2X10", "d2*10"],
+        ["d4 x d4", "d4 x (d4)", "d4*d4"],
+        ["5d6!kh(1+2)", "5d6!k(max(3, 2*1))", "5d6!kh3"],
+        ["2d6ro2..5", "2d6ro{2,3,4,5}", "2d{1,1,1,1,1,6,6,6,6,6,2,2,3,3,4,4,5,5}"],
+        ["d6rr{1,6}", "d6rr{6, 0..1}", "d{2..5}", "d4+1"],
+        ["5d10cs8..10", "5d10cs>=8"],
+        ["d6!5..6", "d6!{5,6}", "d6!>=5"],
+        ["4d6pl1pl1", "4d6pl1", "4d6dl1"],
+        ["5d6pl2ph1pl1", "5d6dl2dh1"],
+        ["d66-40", "d6*10+d6-40"],
+        ["d{1..3,5}", "d{1,2,3,5}"],
     ],
 )
 def test_spellings_of_one_roll(spellings):
@@ -153,7 +166,8 @@ def refusal(text):
         ("5d10f1", 5, ["5d10cs>=8f1"]),
         ("5d10cs", 5, ["5d10cs>=8"]),
         ("max(d6,(d8", 11, ["max(d6,(d8))"]),
-        ("(d6)x2", 5, ["(d6)*2"]),
+        ("2d6 x 5", 5, ["2d6 *5", "2d6 x=5"]),
+        ("3d6r>4", 4, ["3d6ro>=4", "3d6rr>=4"]),
     ],
 )
 def test_refusals_point_at_the_character_and_offer_rewrites_that_work(text, character, rewrites):
@@ -185,6 +199,12 @@ def test_refusals_point_at_the_character_and_offer_rewrites_that_work(text, char
         ("{4d6-d8}kh1", "single dice"),
         ("{4d6kh3+d8}kh1", "single dice"),
         ("{d6,d8}!", "for single dice"),
+        ("d6!{2,6}", "only a reroll"),
+        ("d{6..1}", "backwards"),
+        ("4d6kh(d4)", "cannot be rolled"),
+        ("4d6kh(1-2)", "below zero"),
+        ("5d6pl1kh3kl1", "united"),
+        ("2d6r1+d0", "another mistake too: a die needs at least one side"),
         ("d6ro1ro2", "Use one of them"),
         ("d6!!!", "Use one of them"),
         ("d6min5max2", "min is above the max"),
@@ -208,3 +228,31 @@ def test_refusals_point_at_the_character_and_offer_rewrites_that_work(text, char
 def test_other_mistakes(text, message):
     with pytest.raises(DicepressError, match=message):
         dice(text)
+
+
+def test_d66_is_tens_and_units():
+    assert dice("d66").at_least(41) == Fraction(1, 2)
+    assert [len(dice(text).items()) for text in ("d66", "d666", "d{1..66}", "d660")] == [
+        36,
+        216,
+        66,
+        660,
+    ]
+    assert dice("{2d66}kh1").lowest == 11
+
+
+def test_a_rewrite_says_what_it_means():
+    fix = refusal("8d4kh4!").fix
+    assert "a different roll" in fix
+    assert "8d4!kh4 is the best 4 of eight d4 (each 4 adds another die" in fix
+
+
+@pytest.mark.parametrize(
+    ("text", "warned"),
+    [("5d6ro2-5", 1), ("5d6ro2–5", 1), ("5d6ro2 - 5", 0), ("2d6ro1-1", 0), ("2d6ro1-2d4", 0)],
+)
+def test_a_range_typed_with_a_dash_is_warned_of_each_time(text, warned):
+    for _ in range(2):
+        with listening() as remarks:
+            assert dice(text).reading
+        assert ["ro2..5" in each for each in remarks.warnings] == [True] * warned

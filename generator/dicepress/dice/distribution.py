@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from dicepress.core.errors import DicepressError
-from dicepress.core.remarks import warn
+from dicepress.core.remarks import unheard, warn
 from dicepress.dice import arguments
 from dicepress.dice.arguments import a_number, exact_chance
 from dicepress.dice.bands import Bands, banded
@@ -22,7 +22,7 @@ from dicepress.dice.counting.tally import Tally, constant
 from dicepress.dice.limits import FORMULA, LARGEST, LIMITS
 from dicepress.dice.notation.in_words import in_words
 from dicepress.dice.notation.pools import read_pool
-from dicepress.dice.notation.reading import BEST_OF_POOL, read
+from dicepress.dice.notation.reading import BEST_OF_POOL, read, warn_of_ranges
 from dicepress.dice.notation.text import printed
 from dicepress.dice.rows import OutcomeRow, label, rows
 from dicepress.values import display
@@ -155,7 +155,7 @@ class Distribution:
     @property
     def reading(self) -> str:
         """In words, how the notation was read."""
-        return in_words(read(self._name)) if self._name else str(self)
+        return in_words(_read_quietly(self._name)) if self._name else str(self)
 
     def items(self) -> list[tuple[Any, AnyChance]]:
         """Every outcome with its chance: numbers rising, then names."""
@@ -346,6 +346,8 @@ def dice(notation: "str | int | Distribution | HasTotal") -> Distribution:
             sizes, keep = read_pool(match[1]), int(match[2])
             if small_pools.is_small(sizes, keep):
                 return Distribution(small_pools.best(sizes, keep), str(notation))
+        if len(notation) <= FORMULA.value:
+            warn_of_ranges(notation)
         return _counted(str(notation), tuple(limit.value for limit in LIMITS))
     if isinstance(notation, Distribution):
         return notation
@@ -363,12 +365,18 @@ def dice(notation: "str | int | Distribution | HasTotal") -> Distribution:
 @lru_cache(maxsize=32)
 def _counted(notation: str, limits: tuple[int, ...]) -> Distribution:
     """A table asks for one formula many times. The limits are part of what decides the result."""
-    node = read(notation)
+    node = _read_quietly(notation)
     try:
         return Distribution._of(node, printed(notation))
     except DicepressError as error:
         error.locate(place=f"dice '{printed(notation)[:_SHORT]}'")
         raise
+
+
+def _read_quietly(notation: str) -> Node:
+    """`dice` has warned of it already."""
+    with unheard():
+        return read(notation)
 
 
 def _bracketed(name: str, *, sums: bool) -> str:

@@ -17,7 +17,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
-from itertools import pairwise, product
+from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
 from dicepress.dice.counting import spans
@@ -115,6 +115,8 @@ def _counted(hand: Hand, ranks: range, counting: Counting | None, stop: Any) -> 
     if stop < math.inf:
         slots = min(slots, -((first - stop) // step))
     bits = math.ceil(sum(count * math.log2(die.total) for die, count in hand)) + 1
+    # Room for what `_dice_above` divides out.
+    bits += (len(ranks) * math.prod(die.total for die, n in hand if n > 1)).bit_length()
     packing = Packing(slots, bits)
     count_from = _from_middle if ranks.start else _from_end
     weights = packing.unpack(count_from(faces, counts, ranks, packing))
@@ -169,26 +171,47 @@ def _from_end(faces: list[_Face], counts: list[int], ranks: range, packing: Pack
 def _dice_above(
     above: list[Any], below: list[int], counts: list[int], keep: int, packing: Packing, room: int
 ) -> dict[int, Any]:
-    """C[j] for each j under `keep`, to `room` slots."""
-    mask = packing.mask(room)
+    """C[j] for each j under `keep`, to `room` slots.
 
-    def of_kind(high: Any, low: int, count: int) -> dict[int, Any]:
-        high, power, terms = high & mask, packing.number(1), {}
-        for j in range(min(count, keep - 1) + 1 if high else 1):
-            if j:
-                power = packing.times(power, high) & mask if j > 1 else high
-            if low or j == count:
-                terms[j] = packing.times(power, math.comb(count, j) * low ** (count - j))
-        return terms
+    C is a product of powers of (below + y * above). With Q the product of those factors, each
+    taken once, C' * Q = C * R for a polynomial R as short as Q. So each C[j] follows from the last
+    few, by products with small numbers and one exact division.
+    """
+    mask, times = packing.mask(room), packing.times
+    first, ways, singles = 0, packing.number(1), []
+    q: list[Any] = [packing.number(1)]
+    r: list[Any] = []
+    for high, low, count in zip(above, below, counts, strict=True):
+        high &= mask
+        if not low:  # All of these dice are above the cut.
+            if (first := first + count) >= keep:
+                return {}
+            for _ in range(count):
+                ways = times(ways, high) & mask
+            continue
+        if count == 1:
+            singles.append((low, high))
+            continue
+        ways = times(ways, low**count)
+        if high:
+            r = _with_factor(r, low, high, keep, [times(each, high) * count for each in q])
+            q = _with_factor(q, low, high, keep, [])
+    found = [ways]
+    for j in range(min(keep - first, sum(counts) + 1) - 1 if r else 0):
+        known = range(min(j + 1, len(r), len(q) - 1))
+        whole = sum(times(r[i] - (j - i) * q[i + 1], found[j - i]) for i in known)
+        found.append((whole & mask) // (q[0] * (j + 1)))
+    for low, high in singles:
+        spend(sum(product_steps(each.bit_length() / 8, high.bit_length() / 8) for each in found))
+        found = [each & mask for each in _with_factor(found, low, high, keep - first, [])]
+    return dict(enumerate(found, first))
 
-    def together(some: dict[int, Any], others: dict[int, Any]) -> dict[int, Any]:
-        terms: dict[int, Any] = defaultdict(int)
-        for (i, one), (j, other) in product(some.items(), others.items()):
-            if i + j < keep:
-                terms[i + j] += packing.times(one, other) & mask
-        return terms
 
-    return reduce(together, map(of_kind, above, below, counts))
+def _with_factor(terms: list[Any], low: int, high: Any, most: int, added: list[Any]) -> list[Any]:
+    """The first terms of a polynomial times (low + y * high), plus another."""
+    raised = [0, *(each * high for each in terms[: most - 1])] if terms else []
+    lowered = [each * low for each in terms]
+    return [sum(each) for each in zip_longest(lowered, raised, added, fillvalue=0)]
 
 
 def _from_middle(faces: list[_Face], counts: list[int], ranks: range, packing: Packing) -> Any:

@@ -12,8 +12,11 @@ ExplosionKind: TypeAlias = Literal["add", "once", "compound", "penetrate"]
 
 @dataclass(frozen=True)
 class Reroll:
-    faces: Span
+    faces: tuple[Span, ...]
     once: bool
+
+    def holds(self, face: int) -> bool:
+        return any(holds(run, face) for run in self.faces)
 
 
 @dataclass(frozen=True)

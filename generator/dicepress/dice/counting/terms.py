@@ -60,7 +60,7 @@ def rerolled(term: Dice, *, extra: bool = False) -> Tally:
     reroll, explosion = term.modifiers.reroll, term.modifiers.explosion
     if not reroll or (extra and explosion and not explosion.rerolls_extras):
         return reduced(weights)
-    staying = {face: w for face, w in weights.items() if not spans.holds(reroll.faces, face)}
+    staying = {face: w for face, w in weights.items() if not reroll.holds(face)}
     if not reroll.once:
         return reduced(staying)
     sides = len(term.faces)

@@ -6,7 +6,7 @@ A step is roughly a nanosecond.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dicepress.dice.limits import MEMORY, OUTCOMES, WORK
 
@@ -16,6 +16,7 @@ _SMALLER = "Use fewer or smaller dice."
 @dataclass
 class Meter:
     spent: float = 0
+    allowed: float = field(default_factory=lambda: WORK.value * 1e6)
 
 
 _meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
@@ -41,7 +42,7 @@ def foresee(steps: float) -> None:
 def spend(steps: float) -> None:
     meter = _meter.get() or Meter()
     meter.spent += steps
-    if meter.spent > WORK.value * 1e6:
+    if meter.spent > meter.allowed:
         raise WORK.refusal("Counting this roll", _SMALLER)
 
 

@@ -18,13 +18,15 @@ _GRAMMAR = r"""
 number: NUMBER
 brackets: "(" comparison ")"
 call: FUNCTION "(" comparison ("," comparison)* ")"
-group: "{" comparison ("," comparison)* "}" MODIFIER*
-     | "(" comparison ("," comparison)+ ")" MODIFIER*
-dice: (number | brackets)? "d" die MODIFIER*
+group: "{" comparison ("," comparison)* "}" modifier*
+     | "(" comparison ("," comparison)+ ")" modifier*
+dice: (number | brackets)? "d" die modifier*
+modifier: MODIFIER amount?
+amount: "(" comparison ")"
 die: NUMBER | FATE | PERCENT | "{" FACE ("," FACE)* "}"
 
 NUMBER: /[0-9]+/
-FACE: /([-+] *)?[0-9]+/
+FACE: /([-+] *)?[0-9]+( *\.\. *([-+] *)?[0-9]+)?/
 FATE: "f"
 PERCENT: "%"
 PLUS: "+"
@@ -35,8 +37,10 @@ COMPARE: />=|<=|==|!=|[<>=≥≤≠]/
 FUNCTION: /min|max|abs|floor|ceil/
 
 _TEST: / *(>=|<=|==|[<>=≥≤]) *(- *)?[0-9]+/
-_TESTING: /(r[or]?|cs|df|f)/ (_TEST | / *(- *)?[0-9]+/)?
-_EXPLODING: /(!!|!p(?![hl])|!|xo|x|e)/ (_TEST | / *[0-9]+/)?
+_SOME: /(- *)?[0-9]+( *\.\. *(- *)?[0-9]+)?/
+_LIST: / *\{ */ _SOME (/ *, */ _SOME)* / *\}/
+_TESTING: /(r[or]?|cs|df|f)/ (_TEST | _LIST | " "* _SOME)?
+_EXPLODING: /(!!|!p(?![hl])|!|xo|x|e)/ (_TEST | _LIST | / *[0-9]+( *\.\. *[0-9]+)?/)?
 _PICKING: /([kdp][hl]|k|d)( *[0-9]+)?/
 _CLAMPING: /(min|max|mi|ma) *(- *)?[0-9]+/
 MODIFIER.2: _TESTING | _EXPLODING | _PICKING | _CLAMPING
@@ -67,7 +71,7 @@ def _explained(typed: str, text: str, place: int) -> DicepressError:
     if not after.strip():
         missing = "".join(reversed(_unclosed(text)))
         if missing and before[-1] not in "+-*/,({d<>=":
-            return here.mistake("a bracket is still open.", f"Write {typed.strip()}{missing}.")
+            return here.mistake("a bracket is still open.", f"Write {here.replaced(missing)}.")
         return here.mistake("the formula stops too soon.", _EXAMPLES)
     if after[0] in ")}" and _unclosed(before)[-1:] != [after[0]]:
         return here.mistake("this bracket closes nothing.", "Remove it, or open one to match.")
@@ -75,8 +79,6 @@ def _explained(typed: str, text: str, place: int) -> DicepressError:
         return here.mistake(
             "dice use whole numbers.", "Divide and round instead: floor(d6*3/2) for 1.5 times a d6."
         )
-    if re.match(r"x *[0-9d(]", after):
-        return here.mistake("x does not multiply.", f"Write {here.replaced('*')}.")
     if before.endswith(")") and re.match(r"[kp][hl]?|d[hl]|cs|!|r[or]", after):
         return here.mistake(
             "round brackets give a total, which takes no modifier.",
@@ -84,7 +86,9 @@ def _explained(typed: str, text: str, place: int) -> DicepressError:
             "{4d6+d8}kh1 keeps the best die, and {4d6,d8}kh1 the best total.",
         )
     if after[0] == "(" and before.endswith("d"):
-        return here.mistake("a die's sides must be a number.", "Write a die like d6 or d{0,1,2}.")
+        return here.mistake(
+            "a die's sides must be a number.", "Write a die like d6, d{0,1,2} or d{5..9}."
+        )
     if re.match(r"[0-9(]", after) and re.search(r"[0-9)}]$", before):
         return here.mistake("a sign is missing here.", "Put +, - or * between the two parts.")
     if after[0] in "<>=≥≤≠" and re.search(r"[0-9)}]$", before):

@@ -36,6 +36,7 @@ _CALLS = {
     "min": "the lowest of {}",
     "max": "the highest of {}",
 }
+_DIGIT_DICE = {"d66": "two d6 as tens and units", "d666": "three d6 as hundreds, tens and units"}
 _EXPLOSIONS = {
     "add": "each {} adds another die, again and again",
     "once": "each {} adds one more die, which cannot explode",
@@ -81,7 +82,9 @@ def _listed(parts: Sequence[str]) -> str:
 def _faces(span: Span) -> str:
     if span[0] == -math.inf:
         return f"{_number(span[1])} or less"
-    return _number(span[0]) + (" or more" if span[1] == math.inf else "")
+    if span[1] == math.inf:
+        return f"{_number(span[0])} or more"
+    return " to ".join(map(_number, dict.fromkeys(span)))
 
 
 def _dice(term: Dice) -> str:
@@ -91,11 +94,11 @@ def _dice(term: Dice) -> str:
         words = f"{_COUNTS[count] if 0 <= count < len(_COUNTS) else count} {die}"
     else:
         words = f"as many {die} as {_part(count)}"
-    notes = []
+    notes = [_DIGIT_DICE[die]] if die in _DIGIT_DICE else []
     reroll, explosion = modifiers.reroll, modifiers.explosion
     if reroll:
         often = "once" if reroll.once else "until it is gone"
-        notes.append(f"each {_faces(reroll.faces)} is rerolled {often}")
+        notes.append(f"each {' or '.join(map(_faces, reroll.faces))} is rerolled {often}")
     if explosion:
         notes.append(_EXPLOSIONS[explosion.kind].format(_faces(explosion.faces)))
     if reroll and explosion:

@@ -2,20 +2,60 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from lark import Token, Tree
 
+from dicepress.core.errors import DicepressError
+from dicepress.dice.counting.count import count
 from dicepress.dice.counting.nodes import Call, Chain, Dice, Modifiers, Node, PooledDice, Totals
+from dicepress.dice.limits import SIDES
 from dicepress.dice.notation.grammar import shape
+from dicepress.dice.notation.in_words import in_words
 from dicepress.dice.notation.modifiers import read_modifiers
-from dicepress.dice.notation.text import Piece, printed
+from dicepress.dice.notation.text import REWRITE, Piece, printed
 
 _SIGNS = {"==": "=", "≥": ">=", "≤": "<=", "≠": "!="}
+_MOST_REWRITES = 20
+_DIGIT_DICE = {"66": 2, "666": 3}
 
 
 def parse(typed: str) -> Node:
+    try:
+        return _read(typed)
+    except DicepressError as error:
+        error.fix = _with_checked_rewrites(error.fix)
+        raise
+
+
+def _read(typed: str) -> Node:
     return _Reader(typed).read(shape(typed), rounding=False)
+
+
+def _with_checked_rewrites(fix: str) -> str:
+    """Each formula that a fix offers can be read, and is followed by what it means."""
+    meanings = {}
+
+    def checked(offer: re.Match[str]) -> str:
+        text = offer[1]
+        for _ in range(_MOST_REWRITES):
+            try:
+                meanings[text] = in_words(_read(text))
+            except DicepressError as error:
+                if not (further := REWRITE.search(error.fix)):
+                    raise
+                text = further[1]
+            else:
+                return text
+        raise DicepressError("there are many like it.", fix="Mend each in the same way.")
+
+    try:
+        fix = REWRITE.sub(checked, fix)
+    except DicepressError as other:
+        problem = other.problem.partition("\n")[0].rpartition(": ")[2]
+        return f"It has another mistake too: {problem} {other.fix}"
+    return "\n    ".join([fix, *(f"{text} is {words}." for text, words in meanings.items())])
 
 
 class _Reader:
@@ -33,7 +73,7 @@ class _Reader:
         match tree.data:
             case "number":
                 return self.piece(parts[0]).number()
-            case "brackets":
+            case "brackets" | "amount":
                 return self.read(parts[0], rounding=rounding)
             case "signed":
                 value = self.read(parts[1], rounding=rounding)
@@ -94,25 +134,55 @@ class _Reader:
         return Call(str(name), tuple(self.read(part, rounding=rounding) for part in parts))
 
     def dice(self, tree: Tree[Any]) -> Node:
-        *counted, die = (part for part in tree.children if isinstance(part, Tree))
-        count = self.read(counted[0], rounding=False) if counted else 1
+        *counted, die = (part for part in tree.children if part.data != "modifier")
+        how_many = self.read(counted[0], rounding=False) if counted else 1
         faces = self.faces(die)
-        pieces = [self.piece(part) for part in tree.children if isinstance(part, Token)]
-        for piece in pieces:
+        written = self.modifiers(tree)
+        for piece, _ in written:
             # 2d6 d8 is likelier to have lost its plus than to drop eight dice.
             dropped = re.fullmatch(r"d *([0-9]+)", piece.plain)
-            if dropped and isinstance(count, int) and piece.number(dropped[1]) >= max(count, 2):
+            if dropped and isinstance(how_many, int) and int(dropped[1][:9]) >= max(how_many, 2):
                 raise piece.mistake(
-                    f"'{piece}' would drop the lowest {dropped[1]} of {count} dice.",
+                    f"'{piece}' would drop the lowest {dropped[1]} of {how_many} dice.",
                     f"Write {piece.replaced(f'+{piece}')} to add a die, "
                     f"or {piece.replaced(f'dl{dropped[1]}')} to drop dice.",
                 )
-        return Dice(count, faces, printed(f"d{self.piece(die)}"), read_modifiers(pieces, faces))
+        return Dice(how_many, faces, printed(f"d{self.piece(die)}"), read_modifiers(written, faces))
+
+    def modifiers(self, tree: Tree[Any]) -> list[tuple[Piece, int | None]]:
+        """Each as it was typed, with the result of any sum in brackets after it."""
+        return [
+            (self.piece(part), self.how_many(part) if part.children[1:] else None)
+            for part in tree.children
+            if part.data == "modifier"
+        ]
+
+    def how_many(self, modifier: Tree[Any]) -> int:
+        word, brackets = modifier.children
+        if not re.fullmatch(r"[kdp][hl]|k|d", str(word)):
+            raise self.piece(brackets).mistake(
+                "a sign is missing here.", "Only a keep or a drop takes a sum, as in 5d10kh(1+2)."
+            )
+        result = count(self.read(brackets, rounding=False), 1)
+        if not result.is_constant or result.outcomes[0] < 0:
+            raise self.piece(brackets).mistake(
+                "the number of dice to keep or drop cannot be rolled, or be below zero.",
+                "Give it a floor with max(…, 0). For a rolled number, see docs/formulas.md.",
+            )
+        return int(result.outcomes[0])
 
     def faces(self, die: Tree[Any]) -> Sequence[int]:
         first: Any = die.children[0]
         if first.type == "FACE":
-            return tuple(sorted(self.piece(face).number() for face in die.children))
+            runs = [self.piece(face).run() for face in die.children]
+            SIDES.check(sum(map(len, runs)), "This die", "Use a smaller die.")
+            return (
+                runs[0] if len(runs) == 1 else tuple(sorted(face for run in runs for face in run))
+            )
+        if first in _DIGIT_DICE:
+            return tuple(
+                int("".join(each)) for each in product("123456", repeat=_DIGIT_DICE[first])
+            )
         if first.type == "FATE":
             return range(-1, 2)
         sides = 100 if first.type == "PERCENT" else self.piece(first).number()
@@ -122,10 +192,9 @@ class _Reader:
         return range(1, sides + 1)
 
     def group(self, tree: Tree[Any]) -> Node:
-        parts = [part for part in tree.children if isinstance(part, Tree)]
-        pieces = [self.piece(part) for part in tree.children if isinstance(part, Token)]
+        parts = [part for part in tree.children if part.data != "modifier"]
         members = tuple(self.read(part, rounding=False) for part in parts)
-        modifiers = read_modifiers(pieces, None)
+        modifiers = read_modifiers(self.modifiers(tree), None)
         if len(members) > 1:
             return Totals(members, modifiers)
         if modifiers == Modifiers():

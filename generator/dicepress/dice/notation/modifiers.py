@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from dicepress.dice.counting import spans
 from dicepress.dice.counting.nodes import (
@@ -26,6 +27,7 @@ _EXPLOSIONS: dict[str, ExplosionKind] = {
     "!!": "compound",
     "!p": "penetrate",
 }
+_AVRAES = ("pl", "ph")
 _REROLL, _EXPLODE, _CLAMP, _PICK, _COUNT, _CANCEL = range(6)
 _STAGES = {
     **dict.fromkeys(("r", "ro", "rr"), _REROLL),
@@ -38,21 +40,44 @@ _STAGES = {
 
 
 class _Written:
-    """One modifier: its word, then perhaps a sign and a number."""
+    """One modifier: its word, then perhaps a sign and a number, or a list of faces."""
 
-    def __init__(self, piece: Piece) -> None:
+    def __init__(self, piece: Piece, worked_out: int | None) -> None:
         parts = re.fullmatch(r"([a-z!]+)([<>=≥≤]*)(.*)", piece.plain.replace(" ", ""))
         assert parts
         self.piece = piece
-        self.word, self.sign = parts[1], parts[2]
-        self.number = piece.number(parts[3]) if parts[3] else None
+        self.word, self.sign, self.rest = parts[1], parts[2], parts[3]
+        self.runs: list[range] = []
+        self.number = worked_out
+        if worked_out is None and re.search(r"\{|\.\.", self.rest):
+            self.runs = [piece.run(each) for each in self.rest.strip("{}").split(",")]
+        elif worked_out is None and self.rest:
+            self.number = piece.number(self.rest)
         self.stage = _STAGES[self.word]
 
     def rewritten(self, word: str = "", sign: str = "", step: int = 0) -> str:
-        number = "" if self.number is None else self.number + step
-        return self.piece.replaced(f"{word or self.word}{sign or self.sign}{number}")
+        rest = self.rest if self.number is None else self.number + step
+        return self.piece.replaced(f"{word or self.word}{sign or self.sign}{rest}")
+
+    def stretches(self) -> tuple[Span, ...]:
+        """Its faces, in as few unbroken runs as they make."""
+        merged: list[Span] = []
+        for run in sorted(self.runs, key=lambda run: run.start):
+            if merged and run.start <= merged[-1][1] + 1:
+                merged[-1] = merged[-1][0], max(merged[-1][1], run[-1])
+            else:
+                merged.append((run.start, run[-1]))
+        return tuple(merged) or (self.faces(),)
 
     def faces(self) -> Span:
+        if self.runs:
+            first, *others = self.stretches()
+            if others:
+                raise self.piece.mistake(
+                    "only a reroll can name faces that are apart.",
+                    "Name one run of faces, as in 2..5. For others, see docs/formulas.md.",
+                )
+            return first
         if self.number is None:
             example = ">=8" if self.word == "cs" else "1"
             raise self.piece.mistake(
@@ -72,12 +97,14 @@ class _Written:
         return low, math.inf if self.sign in (">=", "≥") else self.number
 
 
-def read_modifiers(pieces: Sequence[Piece], faces: Sequence[int] | None) -> Modifiers:
+def read_modifiers(
+    pieces: Sequence[tuple[Piece, int | None]], faces: Sequence[int] | None
+) -> Modifiers:
     """The modifiers of a die with these faces, or of a group if there are none."""
-    written = [_Written(piece) for piece in pieces]
+    written = [_Written(*each) for each in pieces]
     _check_order(written)
     found = Modifiers()
-    for each in written:
+    for each in _as_on_avrae(written):
         if each.stage == _PICK:
             found = replace(found, picks=(*found.picks, _pick(each)))
         elif each.stage == _COUNT:
@@ -98,6 +125,25 @@ def read_modifiers(pieces: Sequence[Piece], faces: Sequence[int] | None) -> Modi
     return found
 
 
+def _as_on_avrae(written: list[_Written]) -> list[_Written]:
+    """Only Avrae has pl and ph. It unites a chain of them: pl1pl1 drops one die."""
+    if not any(each.word in _AVRAES for each in written):
+        return written
+    united: list[_Written] = []
+    for kind, group in groupby(written, key=lambda each: each.word[0]):
+        chain = list(group)
+        if kind == "k" and chain[1:]:
+            raise chain[1].piece.mistake(
+                "beside Avrae's pl and ph, two keeps are united, and may leave out dice between.",
+                "To apply them in turn, write dl and dh in place of pl and ph.",
+            )
+        if kind == "p":
+            ends = ([each for each in chain if each.word == word] for word in _AVRAES)
+            chain = [max(end, key=lambda each: _pick(each).count) for end in ends if end]
+        united += chain
+    return united
+
+
 def _check_order(written: list[_Written]) -> None:
     for index, each in enumerate(written):
         if each.word == "x" and each.number is not None and not each.sign:
@@ -110,15 +156,16 @@ def _check_order(written: list[_Written]) -> None:
             if each.stage == earlier.stage and each.stage not in (_CLAMP, _PICK):
                 raise each.piece.mistake(
                     f"the dialects disagree on how '{each.piece}' joins '{earlier.piece}'.",
-                    "Use one of them. It can cover several faces with <= or >=, as in ro<=2.",
+                    "Use one of them. It can cover several faces, as in ro<=2, ro2..5 or ro{1,6}.",
                 )
             # A floor or cap gives the same total before or after the choice of dice.
             if each.stage < earlier.stage and (each.stage, earlier.stage) != (_CLAMP, _PICK):
                 in_order = "".join(str(w.piece) for w in sorted(written, key=lambda w: w.stage))
+                rewrite = written[0].piece.to(written[-1].piece).replaced(in_order)
                 raise each.piece.mistake(
-                    f"the dialects disagree on what '{each.piece}' does after '{earlier.piece}'.",
-                    f"Write {written[0].piece.to(written[-1].piece).replaced(in_order)}. "
-                    "The order is: reroll, explode, min or max, keep or drop, count.",
+                    f"notation has no way to apply '{each.piece}' after '{earlier.piece}'.",
+                    f"If '{each.piece}' should come first, a different roll, write {rewrite}. "
+                    "For the order that you typed, write a formula: see docs/formulas.md.",
                 )
 
 
@@ -160,16 +207,18 @@ def _reroll(each: _Written, faces: Sequence[int]) -> Reroll:
             "'r' rerolls once on Foundry, but again and again on Roll20.",
             f"Write {each.rewritten('ro')} to reroll once, or {each.rewritten('rr')} to repeat.",
         )
-    _check_trigger(each, _matching(faces, each.faces()), len(faces), "reroll")
-    return Reroll(each.faces(), once=each.word == "ro")
+    _check_trigger(
+        each, sum(_matching(faces, run) for run in each.stretches()), len(faces), "reroll"
+    )
+    return Reroll(each.stretches(), once=each.word == "ro")
 
 
 def _explosion(each: _Written, faces: Sequence[int], reroll: Reroll | None) -> Explosion:
-    trigger = (faces[-1], faces[-1]) if each.number is None else each.faces()
+    trigger = (faces[-1], faces[-1]) if not each.rest else each.faces()
     matching, showing = _matching(faces, trigger), len(faces)
     if reroll and not reroll.once:
-        matching -= _matching(faces, spans.overlap(trigger, reroll.faces))
-        showing -= _matching(faces, reroll.faces)
+        matching -= sum(_matching(faces, spans.overlap(trigger, run)) for run in reroll.faces)
+        showing -= sum(_matching(faces, run) for run in reroll.faces)
     _check_trigger(each, matching, showing, "explode")
     # Foundry and Avrae finish rerolling before any die explodes.
     return Explosion(trigger, _EXPLOSIONS[each.word], rerolls_extras=each.word[0] == "!")

@@ -25,6 +25,10 @@ def _sizes(text: str, *limits: int) -> tuple[int, ...]:
         match = _TERM.fullmatch(term)
         if not match or not (sides := 100 if match[2] == "%" else int(match[2])):
             raise DicepressError(f"'{text[:60]}' is not a pool of plain dice.", fix=POOL_FIX)
+        if sides in (66, 666):
+            raise DicepressError(
+                f"A d{sides} is several d6 read as digits, and no plain die.", fix=POOL_FIX
+            )
         count = int(match[1] or 1)
         DICE.check(len(sizes) + count, "This pool", "Use fewer dice.")
         sizes += [sides] * count

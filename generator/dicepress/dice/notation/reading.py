@@ -4,14 +4,18 @@ import re
 from itertools import accumulate
 
 from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import warn
 from dicepress.dice.counting.nodes import Chain, Dice, Explosion, Modifiers, Node, Pick, PooledDice
 from dicepress.dice.limits import FORMULA, NESTING
 from dicepress.dice.notation.text import plain
 
-_SIDES = "[2-9]|[1-9][0-9]{1,3}"
+_SIDES = "(?!666?(?![0-9]))(?:[1-9][0-9]{1,3}|[2-9])"
 _TERM = re.compile(rf"([0-9]{{0,4}})d({_SIDES})(!{{0,2}})(?:k([hl])([0-9]{{0,4}}))?|([0-9]{{1,9}})")
 _POOL = rf"[0-9]{{0,4}}d(?:{_SIDES})"
 BEST_OF_POOL = re.compile(rf"\{{({_POOL}(?:\+{_POOL})*)\}}kh([0-9]{{1,4}})")
+_LIKE_A_RANGE = re.compile(
+    r"d([0-9]{1,9})[^-+*/,]*?(ro|rr|cs|!!|!|xo|e)([0-9]{1,9})-([0-9]{1,9})(?![0-9]| *[d*/])"
+)
 
 
 def read(typed: str) -> Node:
@@ -23,9 +27,21 @@ def read(typed: str) -> Node:
     NESTING.check(max(depths), "This formula", "Leave out brackets that it does not need.")
     if (node := read_common(text)) is not None:
         return node
+    warn_of_ranges(typed)
     from dicepress.dice.notation.meaning import parse
 
     return parse(typed)
+
+
+def warn_of_ranges(typed: str) -> None:
+    """A range typed with a dash is read as a subtraction, which is seldom what was meant."""
+    for sides, word, low, high in _LIKE_A_RANGE.findall(plain(typed)):
+        if int(low) < int(high) <= int(sides):
+            warn(
+                f"In '{typed[:60]}', {word}{low}-{high} is read as {word}{low}, minus {high}. For "
+                f"the faces from {low} to {high}, write {word}{low}..{high}. To subtract, put "
+                "spaces round the minus."
+            )
 
 
 def read_common(text: str) -> Node | None:

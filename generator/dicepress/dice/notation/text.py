@@ -17,10 +17,29 @@ _PLAIN = str.maketrans(
 )
 _PRINTED = str.maketrans({"-": "−", "*": "×", " ": None})
 _MOST_SHOWN = 36
+_X = re.compile(r"(?<!ma)x(?= *(?:[0-9(]|d[0-9%f{]))")
+_DIE_BEFORE = re.compile(
+    r"d *([0-9]+|%|f|\{[^{}]*\})(?: *[a-z!]+[ <>=≥≤]*(?:-?[0-9.]+|\{[^{}]*\})?)*+ *$"
+)
+REWRITE = re.compile("\x02(.*?)\x03", re.DOTALL)
+"""Marks a whole formula inside a fix, until `meaning.parse` has checked that it can be read."""
 
 
 def plain(typed: str) -> str:
-    return typed.translate(_PLAIN)
+    text = typed.translate(_PLAIN)
+    return _X.sub(_times_or_explosion, text) if "x" in text else text
+
+
+def _times_or_explosion(x: re.Match[str]) -> str:
+    """x multiplies wherever it cannot mean "explode on this face"."""
+    die = _DIE_BEFORE.search(x.string[: x.start()])
+    if not die:
+        return "*" if re.search(r"[0-9)}] *$", x.string[: x.start()]) else "x"
+    if not (face := re.match(r" *([0-9]{1,9})\b", x.string[x.end() :])):
+        return "x" if re.match(r"d[0-9]", x.string[x.end() :]) else "*"
+    faces = [int(each[:9]) for each in re.findall(r"[0-9]+", die[1])]
+    highest = 100 if die[1] == "%" else max(faces, default=1)
+    return "*" if int(face[1]) > highest else "x"
 
 
 def printed(typed: str) -> str:
@@ -49,14 +68,23 @@ class Piece:
         return Piece(self.formula, self.start, last.stop)
 
     def replaced(self, text: str) -> str:
-        """The whole formula, with other text in this piece's place."""
-        return f"{self.formula[: self.start]}{text}{self.formula[self.stop :]}".strip()
+        """The whole formula, with other text in this piece's place, to offer in a fix."""
+        whole = f"{self.formula[: self.start]}{text}{self.formula[self.stop :]}"
+        return f"\x02{whole.strip()}\x03"
 
     def number(self, digits: str | None = None) -> int:
         digits = (self.plain if digits is None else digits).replace(" ", "")
         value = int(digits) if len(digits) < 100 else LARGEST.value + 1
         LARGEST.check(abs(value), f"The number at character {self.start + 1}", "Use a smaller one.")
         return value
+
+    def run(self, text: str | None = None) -> range:
+        """The faces of '3' or '2..5'."""
+        first, _, last = (self.plain if text is None else text).partition("..")
+        low, high = self.number(first), self.number(last or first)
+        if low > high:
+            raise self.mistake(f"{low}..{high} runs backwards.", "Put the lower face first.")
+        return range(low, high + 1)
 
     def mistake(self, problem: str, fix: str) -> DicepressError:
         """An error that points at the start of this piece."""
