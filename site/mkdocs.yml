@@ -65,4 +65,5 @@ extra_javascript:
   - scripts/odds.js
   - scripts/calculator.js
   - scripts/matchups.js
+  - scripts/random-tables.js
   - extra.js

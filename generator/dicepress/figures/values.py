@@ -38,6 +38,8 @@ class Table:
     """What the columns are, if they are values of one thing: "Ante"."""
     note: str = ""
     """The rules and style of play that it assumes, and the designer's own remark."""
+    rolling: tuple[str, tuple[float, ...]] | None = None
+    """For a table to roll on: the words on its button, and each row's chance."""
 
     @property
     def holds_chances(self) -> bool:

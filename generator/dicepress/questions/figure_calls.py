@@ -14,14 +14,15 @@ from dicepress.core.errors import DicepressError, located
 from dicepress.core.remarks import Remarks, listening
 from dicepress.core.text import slug
 from dicepress.dice import Distribution, dice
-from dicepress.figures import distributions, random_tables
+from dicepress.figures import distributions
+from dicepress.figures.random_tables import random_table
 from dicepress.figures.tables.cells import described
 from dicepress.figures.values import Chart, Figure, Table, with_free_id
 from dicepress.prose.marks import figure_mark
 from dicepress.questions.asking import Questions
 from dicepress.questions.axes import Axis, labelled_once, plain, read_axis
-from dicepress.questions.environment import pairs_of
 from dicepress.questions.grid import Grid, ask_grid
+from dicepress.questions.random_results import results_of
 
 Kind = Literal["lines", "bars", "heatmap"]
 NAMES = ("table", "curves", "bars", "heatmap", "distribution", "distribution_table", "random_table")
@@ -243,6 +244,8 @@ class FigureCalls:
         roll: Any,
         results: Any,
         *,
+        columns: Any = None,
+        chances: bool = True,
         title: str = "",
         id: str = "",
         note: str = "",
@@ -251,13 +254,9 @@ class FigureCalls:
         column_heading: str | None = None,
     ) -> Markup:
         with self._making("table", title) as remarks:
-            if isinstance(results, Mapping):
-                entries: Any = [(plain(key), plain(each)) for key, each in pairs_of(results)]
-            elif isinstance(results, str):
-                raise DicepressError("The results must be a list, or ranges with their results.")
-            else:
-                entries = random_tables.one_each(dice(roll), [plain(each) for each in results])
-            table = random_tables.random_table(dice(roll), entries, self._word, digits)
+            rolled = dice(roll)
+            found = results_of(rolled, results, columns, self._word("result"))
+            table = random_table(rolled, found, self._word, digits, chances=bool(chances))
         table = _headed(table, row_heading, None)
         if column_heading is not None:
             table = replace(table, columns=(plain(column_heading), *table.columns[1:]))

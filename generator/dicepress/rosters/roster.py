@@ -59,6 +59,10 @@ class Entry:
         return self._headings.names, [(cell, getattr(cell, "typed", "")) for cell in self._cells]
 
 
+def headings_of(entry: Entry) -> tuple[str, ...]:
+    return entry._headings.names
+
+
 class _Headings:
     def __init__(self, names: Sequence[str], file: str) -> None:
         self.names = tuple(names)

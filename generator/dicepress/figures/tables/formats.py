@@ -44,8 +44,12 @@ def grid_html(table: Table, *, caption: bool = False) -> Markup:
     kinds = ["number" if numeric else "text" for numeric in numeric_columns(table)]
     title = f"<caption>{escape(table.title)}</caption>" if caption and table.title else ""
     body = "".join(_row_html(row, kinds) for row in table.rows)
+    rolling = ""
+    if table.rolling:
+        words, odds = table.rolling
+        rolling = f' data-roll="{escape(words)}" data-odds="{" ".join(map(str, odds))}"'
     return Markup(
-        f'<table class="data">{title}<thead>{_head_html(table, kinds)}</thead>'
+        f'<table class="data"{rolling}>{title}<thead>{_head_html(table, kinds)}</thead>'
         f"<tbody>{body}</tbody></table>"
     )
 
