@@ -115,8 +115,9 @@ def _counted(hand: Hand, ranks: range, counting: Counting | None, stop: Any) -> 
     if stop < math.inf:
         slots = min(slots, -((first - stop) // step))
     bits = math.ceil(sum(count * math.log2(die.total) for die, count in hand)) + 1
-    # Room for what `_dice_above` divides out.
-    bits += (len(ranks) * math.prod(die.total for die, n in hand if n > 1)).bit_length()
+    if slots <= len(ranks) * max(face.score for face in faces):
+        # Numbers will be cut short, so each slot needs room for what `_dice_above` divides out.
+        bits += (len(ranks) * math.prod(die.total for die, n in hand if n > 1)).bit_length()
     packing = Packing(slots, bits)
     count_from = _from_middle if ranks.start else _from_end
     weights = packing.unpack(count_from(faces, counts, ranks, packing))
@@ -159,7 +160,8 @@ def _from_end(faces: list[_Face], counts: list[int], ranks: range, packing: Pack
         below = [left - weight for left, weight in zip(below, face.weights, strict=True)]
         if (room := packing.slots - keep * min(base, under.score)) <= 0:
             continue
-        for j, ways in _dice_above(above, below, counts, keep, packing, room).items():
+        mask = packing.mask(room) if cuts < len(faces) else -1
+        for j, ways in _dice_above(above, below, counts, keep, packing, mask).items():
             spend(2 * packing.size)
             for sign, filler in ((1, under.score), (-1, face.score)):
                 if (slot := j * base + (keep - j) * filler) < packing.slots:
@@ -169,15 +171,15 @@ def _from_end(faces: list[_Face], counts: list[int], ranks: range, packing: Pack
 
 
 def _dice_above(
-    above: list[Any], below: list[int], counts: list[int], keep: int, packing: Packing, room: int
+    above: list[Any], below: list[int], counts: list[int], keep: int, packing: Packing, mask: Any
 ) -> dict[int, Any]:
-    """C[j] for each j under `keep`, to `room` slots.
+    """C[j] for each j under `keep`, in the slots of `mask`.
 
     C is a product of powers of (below + y * above). With Q the product of those factors, each
     taken once, C' * Q = C * R for a polynomial R as short as Q. So each C[j] follows from the last
     few, by products with small numbers and one exact division.
     """
-    mask, times = packing.mask(room), packing.times
+    times = packing.times
     first, ways, singles = 0, packing.number(1), []
     q: list[Any] = [packing.number(1)]
     r: list[Any] = []
@@ -194,12 +196,14 @@ def _dice_above(
             continue
         ways = times(ways, low**count)
         if high:
-            r = _with_factor(r, low, high, keep, [times(each, high) * count for each in q])
+            spend(3 * len(q) * product_steps(high.bit_length() / 8, q[-1].bit_length() / 8))
+            r = _with_factor(r, low, high, keep, [each * high * count for each in q])
             q = _with_factor(q, low, high, keep, [])
     found = [ways]
     for j in range(min(keep - first, sum(counts) + 1) - 1 if r else 0):
         known = range(min(j + 1, len(r), len(q) - 1))
-        whole = sum(times(r[i] - (j - i) * q[i + 1], found[j - i]) for i in known)
+        spend(len(known) * product_steps(q[-1].bit_length() / 8, found[-1].bit_length() / 8))
+        whole = sum((r[i] - (j - i) * q[i + 1]) * found[j - i] for i in known)
         found.append((whole & mask) // (q[0] * (j + 1)))
     for low, high in singles:
         spend(sum(product_steps(each.bit_length() / 8, high.bit_length() / 8) for each in found))
