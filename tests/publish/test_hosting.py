@@ -57,3 +57,20 @@ def test_a_zip_has_the_site_at_its_top(book, tmp_path):
     before = files_in(book)
     assert run("publish", "--book", book, "--zip", book / "rules.toml").code == 2
     assert files_in(book) == before
+
+
+def test_a_changed_domain_is_published(book, tmp_path):
+    for domain in ("old.example.org", "new.example.org"):
+        write_files(book, {"site/CNAME": domain})
+        assert run("publish", "--book", book, "--yes").code == 0
+        assert git(tmp_path / "remote", "show", "gh-pages:CNAME") == domain
+
+
+def test_someone_elses_site_is_replaced_only_on_request(book, tmp_path):
+    commit_all(write_files(tmp_path / "blog", {"index.html": "Mine", "post.html": ""}))
+    git(tmp_path / "blog", "push", tmp_path / "remote", "HEAD:refs/heads/gh-pages")
+    done = run("publish", "--book", book)
+    assert (done.code, "--yes" in done.err) == (2, True)
+    assert git(tmp_path / "remote", "show", "gh-pages:index.html") == "Mine"
+    assert "Pushed" in run("publish", "--book", book, "--yes").out
+    assert "Pushed" in run("publish", "--book", book, "--set", "x.armour=3").out

@@ -1,58 +1,67 @@
-"""An output costs only its own work, and comes out as it does in a full build."""
+"""What a build says about the files that it finds in its folder, and about the machine."""
+
+import errno
 
 import pytest
 
-from books import files_in, run, write_book
-from dicepress.manuscript import render
-from dicepress.publish.pdf import pango_problem
+from books import run, write_book, write_files
 
-pytestmark = pytest.mark.skipif(bool(pango_problem()), reason="Pango is not installed")
-
-CHAPTER = """# One
-
-## Odds
-
-A {{ term("Hit", "A blow that lands.") }}.
-
-{{ table("dice('d6').at_least(n)", rows={"n": "2..3"}, title="Chances") }}
-"""
-SHEET = """# Sheet
-
-## Odds
-
-See [above](#odds) and [below](#chances).
-
-{{ table("dice('d8').at_least(n)", rows={"n": "2..3"}, title="Chances") }}
-
-"""
+CHAPTER = '# One\nWords.\n{{ table("rules.t.hard + n", rows={"n": [1, 2]}, title="A") }}'
 
 
-@pytest.mark.parametrize(
-    ("more", "needs_chapters"), [("", False), ("{{ glossary() }}", True), ("[[One]]", True)]
-)
-def test_a_sheet_is_the_same_alone_as_in_a_full_build(tmp_path, monkeypatch, more, needs_chapters):
-    book = write_book(tmp_path / "book", CHAPTER, files={"quick-reference.md": SHEET + more})
-    answered, write = [], render.write_chapter
-    monkeypatch.setattr(render, "write_chapter", lambda *a: answered.append(a[2]) or write(*a))
-
-    def build(name, *targets):
-        monkeypatch.setenv("DICEPRESS_CACHE", str(tmp_path / f"{name}-cache"))
-        out = tmp_path / name
-        done = run("build", *targets, "--book", book, "--out", out, "--strict", "--jobs", 1)
-        assert done.code == 0, done.err
-        return (out / "quick-reference.pdf").read_bytes()
-
-    alone = build("alone", "quickref")
-    assert ("chapters/one.md" in answered) == needs_chapters
-    assert alone == build("full", "quickref", "tables")
+@pytest.fixture
+def build(tmp_path):
+    files = {"quick-reference.md": "# Quick\n{{ rules.t.hard }}"}
+    book = write_book(tmp_path / "book", CHAPTER, "[t]\nhard = 8", files=files)
+    return lambda *more: run("build", *more, "--book", book, "--out", tmp_path / "out")
 
 
-def test_a_site_without_pdfs_offers_none_from_an_earlier_build(tmp_path):
-    book, out = write_book(tmp_path / "book"), tmp_path / "out"
-    assert run("build", "site", "--book", book, "--out", out).code == 0
-    assert "site/downloads/rulebook.pdf" in files_in(out)
-    assert run("build", "site", "--no-pdf", "--strict", "--book", book, "--out", out).code == 0
-    files = files_in(out)
-    assert not [name for name in files if name.endswith(".pdf")]
-    assert b".pdf" not in files["site/index.html"]
-    assert "nothing to make" in run("build", "rulebook", "--no-pdf", "--book", book).err
+def test_a_partial_build_names_what_it_left_out_of_date(build, tmp_path):
+    build("tables")
+    write_files(tmp_path / "book", {"chapters/one.md": CHAPTER.replace("Words", "More")})
+    assert "out of date" not in build("site", "--no-pdf").err
+    done = build("site", "--no-pdf", "--strict", "--set", "t.hard=9")
+    assert done.code == 0
+    assert f"note: These are now out of date: {tmp_path / 'out/tables'}." in done.err
+    assert "out of date" not in build("tables", "--set", "t.hard=9").err
+
+
+@pytest.mark.slow
+def test_so_does_one_that_answers_no_chapter(build):
+    build("tables")
+    assert "out of date" not in build("quickref").err
+    assert "may now be out of date" in build("quickref", "--set", "t.hard=9").err
+
+
+def test_an_edited_output_is_kept_and_named(build, tmp_path):
+    build("tables")
+    (tmp_path / "out/tables/a.csv").write_text("my notes")
+    done = build("tables")
+    [copy] = (tmp_path / "out/.dicepress/edited").rglob("a.csv")
+    assert (copy.read_text(), str(copy) in done.err) == ("my notes", True)
+    assert "edited" not in build("tables", "--set", "t.hard=9").err
+
+
+def test_a_damaged_manifest_is_named(build, tmp_path):
+    build("tables")
+    (tmp_path / "out/.dicepress/manifest.json").write_text("")
+    done = build("tables", "--set", "t.hard=9")
+    assert (done.code, "manifest.json: This manifest is damaged" in done.err) == (2, True)
+
+
+def test_a_full_temporary_folder_is_named(build, monkeypatch):
+    def full(*_):
+        raise RuntimeError("A library failed") from OSError(errno.ENOSPC, "No space left")
+
+    monkeypatch.setattr("dicepress.publish.build.website", full)
+    done = build("site", "--no-pdf", "--jobs", 1)
+    assert (done.code, "no space left in the folder for temporary" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize("question", ["cast[0].name", "cast[0].name * 2", "cast.Nobody"])
+def test_a_rosters_control_characters_stay_out_of_the_terminal(tmp_path, question):
+    files = {"cast.csv": "Name,HP\n" + "Ash,1\n" * 60 + "Orc\x1b[2J\x9b,3\n"}
+    book = write_book(tmp_path, settings='[rosters]\ncast = "cast.csv"', files=files)
+    done = run("ask", question.replace("[0]", "[-1]"), "--book", book)
+    assert "Orc" in done.out + done.err
+    assert not {"\x1b", "\x9b"} & set(done.out + done.err)

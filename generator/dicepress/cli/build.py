@@ -13,6 +13,7 @@ from dicepress.core.remarks import Note
 
 if TYPE_CHECKING:
     from dicepress.book.book import Book
+    from dicepress.manuscript.manuscript import Manuscript
     from dicepress.publish.output import Output
     from dicepress.publish.output_folder import Installed
 
@@ -52,6 +53,7 @@ def build(
 ) -> None:
     """Make the rulebook, quick reference, handouts, site, charts and tables."""
     from dicepress.publish.build import PDF_TARGETS
+    from dicepress.publish.out_of_date import left_behind
     from dicepress.publish.output_folder import check_place, install
 
     wanted = _targets(targets)
@@ -61,20 +63,25 @@ def build(
     settings = [f"book.{key}={value!r}" for key, value in flags.items() if value]
     with chosen_book(book, [*(changes or []), *settings], no_code, jobs) as opened:
         check_place(out, opened.folder.root)
-        outputs = made_outputs(opened, wanted, strict=strict, no_pdf=no_pdf)
-    if wanted == ["quickref"] and not outputs["quickref"].files:
-        raise DicepressError(
-            "The book has no quick reference.",
-            fix="Write it as quick-reference.md, beside book.toml.",
-        )
-    # An edition asked for by name is made beside the others, not in their place.
-    complete = [target for target in outputs if not (edition and target in PDF_TARGETS)]
-    _list(out, outputs, install(out, outputs, complete))
+        manuscript, outputs = made_outputs(opened, wanted, strict=strict, no_pdf=no_pdf)
+        if wanted == ["quickref"] and not outputs["quickref"].files:
+            raise DicepressError(
+                "The book has no quick reference.",
+                fix="Write it as quick-reference.md, beside book.toml.",
+            )
+        # An edition asked for by name is made beside the others, not in their place.
+        complete = [target for target in outputs if not (edition and target in PDF_TARGETS)]
+        installed = install(out, outputs, complete)
+        _list(out, outputs, installed)
+        for name, copy in installed.edited.items():
+            complain("warning", f"{out / name} had been edited. That version is now at {copy}.")
+        for remark in left_behind(out, opened, manuscript, outputs, installed.targets):
+            complain("note", remark)
 
 
 def made_outputs(
     book: "Book", wanted: list[str], *, strict: bool, no_pdf: bool = False
-) -> dict[str, "Output"]:
+) -> tuple["Manuscript", dict[str, "Output"]]:
     """Make the outputs in memory, with progress and warnings on standard error."""
     from dicepress.manuscript.chapters import write_manuscript
     from dicepress.manuscript.checks import all_checks, miss
@@ -94,7 +101,7 @@ def made_outputs(
     if strict and not all(isinstance(each, Note) for each in warnings):
         complain("error", "--strict allows no warnings, so nothing was written.")
         raise typer.Exit(1)
-    return outputs
+    return manuscript, outputs
 
 
 def _targets(names: list[str] | None) -> list[str]:

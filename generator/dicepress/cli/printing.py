@@ -1,6 +1,7 @@
 """Results go to standard output; progress, warnings and errors to standard error."""
 
 import os
+import re
 import sys
 import time
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -14,9 +15,14 @@ from dicepress.core.remarks import Note
 _QUIET_SECONDS = 1.0
 
 
+def harmless(text: str) -> str:
+    """A book's text with no control characters, which could clear or retitle a terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
 def complain(label: str, message: str) -> None:
     coloured = f"\033[1;{31 if label == 'error' else 33}m{label}\033[0m"
-    print(f"{coloured if sys.stderr.isatty() else label}: {message}", file=sys.stderr)
+    print(f"{coloured if sys.stderr.isatty() else label}: {harmless(message)}", file=sys.stderr)
 
 
 def print_warnings(warnings: Iterable[str]) -> None:
@@ -32,7 +38,7 @@ def print_columns(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> 
             text.rjust(width) if index in right else text.ljust(width)
             for index, (text, width) in enumerate(zip(row, widths, strict=True))
         )
-        print("  ".join(cells).rstrip())
+        print(harmless("  ".join(cells).rstrip()))
 
 
 def require_ending(path: Path, *endings: str) -> None:
@@ -71,7 +77,7 @@ def showing_progress() -> Iterator[None]:
 
         with (
             Console(stderr=True).status("") as status,
-            progress.watching(lambda doing: status.update(Text(doing))),
+            progress.watching(lambda doing: status.update(Text(harmless(doing)))),
         ):
             yield
         return
@@ -82,7 +88,7 @@ def showing_progress() -> Iterator[None]:
         nonlocal last
         if time.monotonic() - last >= _QUIET_SECONDS:
             last = time.monotonic()
-            print(doing, file=sys.stderr, flush=True)
+            print(harmless(doing), file=sys.stderr, flush=True)
 
     with progress.watching(log):
         yield

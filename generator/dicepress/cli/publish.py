@@ -11,6 +11,7 @@ import typer
 from dicepress.cli.build import NoPdfOption, StrictOption, made_outputs
 from dicepress.cli.options import BookOption, JobsOption, NoCodeOption, SetOption, chosen_book
 from dicepress.cli.printing import save
+from dicepress.core.errors import DicepressError
 
 if TYPE_CHECKING:
     from dicepress.publish.hosting import Push
@@ -39,7 +40,7 @@ def publish(
     with chosen_book(book, changes, no_code, jobs) as opened:
         root, settings = opened.folder.root, opened.settings
         address = "" if zip_file else hosting.remote_address(root, remote, branch)
-        site = made_outputs(opened, ["site"], strict=strict, no_pdf=no_pdf)["site"]
+        site = made_outputs(opened, ["site"], strict=strict, no_pdf=no_pdf)[1]["site"]
     files = {name.removeprefix("site/"): data for name, data in site.files.items()}
     if zip_file:
         if not dry_run:
@@ -48,6 +49,11 @@ def publish(
         return
     message = f"Publish {settings.title} {settings.version}".strip()
     with hosting.prepared(root, address, branch, files, message) as push:
+        if push.replaces_another_site and not (yes or dry_run):
+            raise DicepressError(
+                f"The branch '{branch}' holds a site that Dicepress did not make.",
+                fix="Choose another with --branch, or replace it by adding --yes.",
+            )
         _send(push, ask=sys.stdin.isatty() and not yes, dry_run=dry_run)
 
 

@@ -1,5 +1,6 @@
 """A user's mistake: the file, the place and the fix. Any other exception is a bug of ours."""
 
+import errno
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -69,6 +70,31 @@ def located(*, file: str = "", line: int = 0, place: str = "") -> Iterator[None]
     except DicepressError as error:
         error.locate(file=file, line=line, place=place)
         raise
+
+
+@contextmanager
+def needing_space() -> Iterator[None]:
+    """Name a full temporary folder as such, however a library passes the failure on."""
+    try:
+        yield
+    except Exception as failure:
+        import tempfile
+
+        cause: BaseException | None = failure
+        while cause and not _is_want_of_space(cause):
+            cause = cause.__cause__ or cause.__context__
+        if cause is None:
+            raise
+        raise DicepressError(
+            "There is no space left in the folder for temporary files.",
+            file=tempfile.tempdir or "",
+            fix="Free some space there, or name another folder in the TMPDIR environment variable.",
+        ) from None
+
+
+def _is_want_of_space(error: BaseException) -> bool:
+    codes = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+    return isinstance(error, OSError) and (error.errno in codes or "usable temporary" in str(error))
 
 
 def where(file: str, line: int = 0, place: str = "") -> str:

@@ -10,7 +10,7 @@ from contextvars import copy_context
 from typing import TypeVar
 
 from dicepress.core import progress
-from dicepress.core.errors import DicepressError
+from dicepress.core.errors import DicepressError, needing_space
 from dicepress.core.run import Run, this_run, using
 
 _T = TypeVar("_T")
@@ -75,7 +75,7 @@ def in_processes(tasks: Sequence[tuple[str, Callable[[], _R]]]) -> list[_R]:
         others = range(min(jobs(), len(tasks)) - 1)
         helping = [threads.submit(work_in_another_process) for _ in others]
         try:
-            work(lambda task: task())
+            work(lambda task: _as_part_of(run, task))
             for each in helping:
                 each.result()
         except BaseException as failure:
@@ -97,7 +97,7 @@ def _next(waiting: deque[_T]) -> _T | None:
 
 
 def _as_part_of(run: Run, task: Callable[[], _R]) -> _R:
-    with using(**vars(run)):
+    with using(**vars(run)), needing_space():
         return task()
 
 

@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from dicepress.core.errors import DicepressError, suggest
+from dicepress.core.errors import DicepressError, needing_space, suggest
 from dicepress.core.git import GitError, git, git_text
 
 # GitHub keeps a site's custom domain in this file.
 _DOMAIN_FILE = "CNAME"
+# Every site that Dicepress has made has this file.
+_OUR_FILE = "styles/look.css"
 _NOBODY = {"NAME": "Dicepress", "EMAIL": "dicepress@localhost"}
 
 
@@ -38,6 +40,7 @@ class Push:
     commit: str
     changes: list[tuple[str, str]]
     """Git's letter for each file (A, M or D), and its name."""
+    replaces_another_site: bool
 
     def send(self) -> None:
         with _reaching(self.address):
@@ -82,7 +85,7 @@ def prepared(
     book: Path, address: str, branch: str, files: Mapping[str, bytes], message: str
 ) -> Iterator[Push]:
     """The book's repository lends its credentials. Its files, index and branches stay put."""
-    with TemporaryDirectory(prefix="dicepress-") as scratch:
+    with needing_space(), TemporaryDirectory(prefix="dicepress-") as scratch:
         top = git_text(book, "rev-parse", "--show-toplevel")
         repository = Path(top or scratch)
         if not top:
@@ -95,10 +98,11 @@ def prepared(
                 fix="Choose another with --branch.",
             )
         files = {**files, ".nojekyll": b""}
-        if _DOMAIN_FILE in old:
+        if _DOMAIN_FILE in old and _DOMAIN_FILE not in files:
             files[_DOMAIN_FILE] = git(repository, "cat-file", "blob", f"{parent}:{_DOMAIN_FILE}")
         commit = _commit(repository, _tree(repository, files, Path(scratch)), parent, message)
-        yield Push(repository, address, branch, commit, _changes(repository, commit))
+        is_anothers = bool(old) and _OUR_FILE not in old
+        yield Push(repository, address, branch, commit, _changes(repository, commit), is_anothers)
 
 
 def _tip(repository: Path, address: str, branch: str) -> str:

@@ -27,6 +27,10 @@ _ANOTHER = "Choose another folder with --out."
 class Installed:
     changed: frozenset[str]
     removed: tuple[str, ...]
+    edited: Mapping[str, Path]
+    """Files that someone had changed by hand, each with the place where that version is kept."""
+    targets: frozenset[str]
+    """All that have files in the folder, from this build or an earlier one."""
 
 
 def check_place(out: Path, book: Path) -> None:
@@ -76,7 +80,8 @@ def _install(
     out: Path, aside: Path, outputs: Mapping[str, Output], complete: Collection[str]
 ) -> Installed:
     manifest = out / OUTPUT_MARK / "manifest.json"
-    before = _read_manifest(manifest)
+    recorded = _read_manifest(manifest)
+    before = recorded or {}
     files = {name: data for made in outputs.values() for name, data in made.files.items()}
     now = {
         name: [target, _hash(data)]
@@ -85,7 +90,18 @@ def _install(
     }
     changed = [name for name in files if _hash_on_disk(out, name) != now[name][1]]
     for name in changed:
+        if recorded is None and (out / name).is_file():
+            raise DicepressError(
+                f"This manifest is damaged, so nothing shows that a build wrote {out / name}.",
+                file=str(manifest),
+                fix=f"If nothing in {out} is your own work, delete that folder and build again.",
+            )
         _refuse_foreign(out, name, before)
+    edited = {
+        name: _keep_copy(out, name)
+        for name in changed
+        if (out / name).exists() and _hash_on_disk(out, name) not in before[name][1:]
+    }
     outdated = [name for name in before if name not in now and before[name][0] in complete]
 
     for index, name in enumerate(changed):
@@ -103,7 +119,16 @@ def _install(
         _move_in(out, aside, changed)
         removed = [name for name in outdated if _remove(out, name, before[name][1:])]
         (aside / "after").replace(manifest)
-    return Installed(frozenset(changed), tuple(removed))
+    targets = frozenset(target for target, *_ in after.values())
+    return Installed(frozenset(changed), tuple(removed), edited, targets)
+
+
+def _keep_copy(out: Path, name: str) -> Path:
+    """Named by its content, so that a second edit does not replace the first."""
+    copy = _inside(out, f"{OUTPUT_MARK}/edited/{_hash_on_disk(out, name)[:8]}/{name}")
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy2(out / name, copy)
+    return copy
 
 
 def _move_in(out: Path, aside: Path, names: list[str]) -> None:
@@ -128,14 +153,17 @@ def _move_in(out: Path, aside: Path, names: list[str]) -> None:
         raise
 
 
-def _read_manifest(path: Path) -> dict[str, list[str]]:
+def _read_manifest(path: Path) -> dict[str, list[str]] | None:
+    """None if it is damaged."""
     try:
         entries = json.loads(path.read_text(encoding="utf-8"))
         return {
             name: [str(target), *map(str, hashes)] for name, (target, *hashes) in entries.items()
         }
-    except (OSError, ValueError, TypeError, AttributeError):
+    except FileNotFoundError:
         return {}
+    except (OSError, ValueError, TypeError, AttributeError):
+        return None
 
 
 def _hash(data: bytes) -> str:

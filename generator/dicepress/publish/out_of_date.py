@@ -1,0 +1,62 @@
+"""Which outputs in a folder no longer say what the book says.
+
+Each build notes, for the targets that it made, a fingerprint of what they print and another of the
+book's sources. The second serves a later build that did not answer the chapters.
+"""
+
+import contextlib
+import json
+from collections.abc import Collection
+from pathlib import Path
+
+from dicepress.book.book import Book
+from dicepress.book.folder import OUTPUT_MARK
+from dicepress.core.fingerprint import fingerprint
+from dicepress.figures.values import Chart, Table
+from dicepress.manuscript.chapters import chapter_files
+from dicepress.manuscript.manuscript import Manuscript
+
+_SHEETS = ("quickref", "handouts")
+
+
+def left_behind(
+    out: Path, book: Book, manuscript: Manuscript, made: Collection[str], present: Collection[str]
+) -> list[str]:
+    """Note the targets just `made`, and say which of the others `present` are out of date."""
+    record = out / OUTPUT_MARK / "sources.json"
+    earlier = {}
+    with contextlib.suppress(OSError, ValueError, TypeError):
+        earlier = {name: list(pair) for name, pair in dict(json.loads(record.read_bytes())).items()}
+    chapters = [book.folder.read(path) for path in chapter_files(book)]
+    sources = fingerprint((book.rules.flat, book.rosters, chapters))
+    now = {target: [_printed(manuscript, target), sources] for target in made}
+    with contextlib.suppress(OSError):
+        record.write_text(json.dumps(earlier | now), encoding="utf-8")
+
+    others = [target for target in earlier if target in present and target not in made]
+    if manuscript.chapters:
+        stale = [each for each in others if earlier[each][:1] != [_printed(manuscript, each)]]
+    else:
+        stale = [each for each in others if earlier[each][1:] != [sources]]
+    if not stale:
+        return []
+    verdict = "are now" if manuscript.chapters else "may now be"
+    names = ", ".join(f"{out / each}" if (out / each).is_dir() else each for each in stale)
+    return [f"These {verdict} out of date: {names}. To mend that, run: dicepress build"]
+
+
+def _printed(manuscript: Manuscript, target: str) -> str:
+    if target in ("tables", "charts"):
+        kind = Table if target == "tables" else Chart
+        return fingerprint([each for each in manuscript.figures if isinstance(each, kind)])
+    parts = {
+        "rulebook": manuscript.chapters,
+        "quickref": tuple(filter(None, [manuscript.quick_reference])),
+        "handouts": manuscript.handouts,
+    }.get(target, manuscript.parts)
+    if target in _SHEETS:
+        parts = tuple(manuscript.alone.get(each.page.file, each) for each in parts)
+    settings = manuscript.settings
+    return fingerprint(
+        (parts, settings.title, settings.subtitle, settings.version, manuscript.look)
+    )
