@@ -9,40 +9,47 @@ from typing import TYPE_CHECKING
 from dicepress.core.errors import DicepressError
 
 # Not lazy: importing the package `dicepress.dice` later would put it in the function's place.
-from dicepress.dice import Distribution, dice
+from dicepress.dice import Distribution, Pool, dice, rolls
 from dicepress.values.chance import chance
 
 if TYPE_CHECKING:
-    from dicepress.dice import rolls
-    from dicepress.mechanics.rule_values import Dice
-    from dicepress.mechanics.settings import RuleSettings
-    from dicepress.solver import Game, solve
+    from dicepress.mechanics.interface import (
+        Advice,
+        Dice,
+        Game,
+        RuleSettings,
+        assume,
+        rank,
+        show,
+        solve,
+        suggest,
+        warn,
+    )
 
 __all__ = [
+    "Advice",
     "Dice",
     "DicepressError",
     "Distribution",
     "Game",
+    "Pool",
     "RuleSettings",
+    "assume",
     "chance",
     "dice",
+    "rank",
     "rolls",
+    "show",
     "solve",
+    "suggest",
+    "warn",
 ]
-
-_LAZY = {
-    "Dice": "mechanics.rule_values",
-    "Game": "solver",
-    "RuleSettings": "mechanics.settings",
-    "rolls": "dice",
-    "solve": "solver",
-}
 
 
 def __getattr__(name: str) -> object:
-    if name not in _LAZY:
+    if name not in __all__:
         raise AttributeError(f"module 'dicepress' has no attribute '{name}'")
-    return getattr(import_module(f"dicepress.{_LAZY[name]}"), name)
+    return getattr(import_module("dicepress.mechanics.interface"), name)
 
 
 def __dir__() -> list[str]:

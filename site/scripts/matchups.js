@@ -16,13 +16,18 @@ dicepress.tools("matchups", (root, settings, recall, remember) => {
       const firstOpens = outcome.dataset.opener === "first";
       const [opener, other] = firstOpens ? [a, b] : [b, a];
       const solved = settings.exchanges.find((each) => each.opener === opener && each.other === other);
+      outcome.hidden = !solved;
+      if (!solved) continue;
       const [wins, loses] = firstOpens ? [solved.win, solved.lose] : [solved.lose, solved.win];
       dicepress.show(outcome, {
-        opener: name(opener), "first-name": name(a), "second-name": name(b),
-        first: wins, second: loses, rolls: solved.rolls, stakes: solved.stakes,
+        ...solved, opener: name(opener), other: name(other),
+        "first-name": name(a), "second-name": name(b), first: wins, second: loses,
       });
-      outcome.querySelector("dl").hidden = !solved.rolls;
-      outcome.querySelector(".split span").style.width = wins.replace(/[<>]/, "");
+      outcome.querySelector("dl").hidden = !settings.details.some((key) => solved[key]);
+      const bar = outcome.querySelector(".split span");
+      bar.parentElement.hidden = solved.share === null;
+      const share = settings.one_sided ? 100 * solved.share : wins.match(/\d+/)[0];
+      bar.style.width = `${share}%`;
     }
   }
 

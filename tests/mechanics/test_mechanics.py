@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from dicepress import DicepressError, RuleSettings
 from dicepress.core.remarks import listening
 from dicepress.games import built_in
-from dicepress.mechanics import loading
+from dicepress.mechanics import loading, purity
 from dicepress.mechanics.loading import load_mechanic
 from dicepress.questions.sandbox import Sandbox
 from dicepress.solver import induction, solution
@@ -317,4 +317,4 @@ def test_the_manuals_example_gives_its_answers():
     rows = re.findall(r"^\| `(reroll\..*)` \| (.*) \|$", page, re.MULTILINE)
     assert len(rows) == 4
     assert [(question, str(ask(question, reroll=questions))) for question, _ in rows] == rows
-    assert all(f"`{module}`" in page for module in loading.PURE_MODULES - {"__future__"})
+    assert all(f"`{module}`" in page for module in purity.PURE_MODULES - {"__future__"})

@@ -3,7 +3,6 @@
 import ast
 import keyword
 import re
-import sys
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,16 +15,11 @@ from dicepress.core.fingerprint import code_fingerprint, fingerprint
 from dicepress.core.reads import read, unread
 from dicepress.core.run import this_run
 from dicepress.core.text import key_name
+from dicepress.mechanics import rule_values, stored_answers
+from dicepress.mechanics.book_files import BookFiles, Folder
+from dicepress.mechanics.purity import is_pure
 from dicepress.mechanics.settings import RuleSettings
-from dicepress.solver.error_location import MECHANIC_PREFIX
 
-# Code that uses only these can read no file, clock or random number, so its answers can be stored.
-PURE_MODULES = frozenset(
-    {"__future__", "abc", "bisect", "collections", "copy", "dataclasses", "decimal", "dicepress"}
-    | {"enum", "fractions", "functools", "heapq", "itertools", "math", "numbers", "operator"}
-    | {"pydantic", "re", "statistics", "string", "textwrap", "types", "typing"}
-)
-_IMPURE_NAMES = frozenset({"__builtins__", "__import__", "eval", "exec", "input", "open"})
 _MOST_LOADED = 32
 
 
@@ -39,24 +33,37 @@ class Mechanic:
     """False if its answers may depend on more than its source and rules: never store them."""
 
 
-_loaded: OrderedDict[str, Mechanic] = OrderedDict()
+_loaded: OrderedDict[str, tuple[Mechanic, BookFiles]] = OrderedDict()
 
 
-def load_mechanic(file: str, source: str) -> Mechanic:
-    """Run a designer's file from its text. `file` is its path within the book."""
-    module = f"{MECHANIC_PREFIX}{_name_of(file)}_{fingerprint((file, source))[:16]}"
+def plug_in(name: str, module: ModuleType, file: str = "") -> Mechanic:
+    """The `Settings` and `Questions` of any game. `file` is given for a designer's.
+
+    A built-in game is asked directly, since it stores its costly answers itself.
+    """
+    settings, questions = _definitions(vars(module))
+    if settings:
+        settings = rule_values.guarded(settings, file) if file else settings
+        settings = rule_values.recording(settings, name, tuple(settings.model_fields))
+    return Mechanic(name, settings, questions)
+
+
+def load_mechanic(file: str, source: str, folder: Folder | None = None) -> Mechanic:
+    """Run a designer's file from its text. `file` is its path within the book's `folder`."""
+    files = BookFiles(_name_of(file), file, source, folder)
+    pure = is_pure(files)
     # Keeping the same classes is what lets a book opened again share its solves.
-    mechanic = _loaded.pop(module, None)
-    if mechanic is None or not mechanic.pure:
+    loaded = _loaded.pop(files.name, None)
+    if loaded is None or not pure:
         try:
-            mechanic = _load(file, source, module)
+            loaded = _load(file, files, pure=pure), files
         except BaseException:
-            sys.modules.pop(module, None)
+            files.forget()
             raise
-    _loaded[module] = mechanic
+    _loaded[files.name] = loaded
     while len(_loaded) > _MOST_LOADED:
-        sys.modules.pop(_loaded.popitem(last=False)[0], None)
-    return mechanic
+        _loaded.popitem(last=False)[1][1].forget()
+    return loaded[0]
 
 
 def _name_of(file: str) -> str:
@@ -73,45 +80,33 @@ def _name_of(file: str) -> str:
     return name
 
 
-def _load(file: str, source: str, module_name: str) -> Mechanic:
-    from dicepress.mechanics import rule_values, stored_answers
-
-    name, (tree, code) = _name_of(file), _compiled(file, source)
-    module = sys.modules[module_name] = ModuleType(module_name)  # Dataclasses look it up there.
+def _load(file: str, files: BookFiles, *, pure: bool) -> Mechanic:
+    name = _name_of(file)
     with stored_answers.running(file):
-        exec(code, vars(module))
-        settings, ask = _definitions(vars(module))
-        if settings:
-            settings = rule_values.guarded(settings, file)
-            settings = rule_values.recording(settings, name, tuple(settings.model_fields))
-            vars(module)["Settings"] = settings
-    pure = _is_pure(tree)
+        module = files.run()
+        mechanic = plug_in(name, module, file)
+    if mechanic.settings:
+        vars(module)["Settings"] = mechanic.settings
+    ask: Any = mechanic.questions
+    remembers = any(_remembers(each.tree) for each in files.sources.values())
 
     def questions(rules: Any) -> object:
-        phrases = rule_values.phrases(name, rules)
+        with unread():
+            phrases = rule_values.phrases(name, rules)
+            key = _key(files.name, rules) if pure else None
 
         def make() -> object:
             with unread():
                 given = rule_values.as_attributes(name, rules)
-            for rule in phrases if _remembers(tree) else ():
+            for rule in phrases if remembers else ():
                 read(rule)
             with stored_answers.running(file):
                 takes_rules = ask.__init__ is not object.__init__
                 return ask(given) if takes_rules else ask()
 
-        key = _key(file, source, rules) if pure else None
         return stored_answers.questions(file, key, make, phrases)
 
-    return Mechanic(name, settings, questions, pure)
-
-
-def _compiled(file: str, source: str) -> tuple[ast.Module, Any]:
-    try:
-        tree = ast.parse(source.removeprefix("\ufeff"), file)
-        return tree, compile(tree, file, "exec", dont_inherit=True)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        problem = f"This is not valid Python: {getattr(error, 'msg', error)}."
-        raise DicepressError(problem, file=file, line=getattr(error, "lineno", 0) or 0) from None
+    return Mechanic(name, mechanic.settings, questions, pure)
 
 
 def _definitions(names: dict[str, Any]) -> tuple[type[RuleSettings] | None, Any]:
@@ -131,18 +126,6 @@ def _definitions(names: dict[str, Any]) -> tuple[type[RuleSettings] | None, Any]
     return settings, ask
 
 
-def _is_pure(tree: ast.Module) -> bool:
-    modules = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            modules |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            modules.add(node.module or "")
-        elif isinstance(node, ast.Name) and node.id in _IMPURE_NAMES:
-            return False
-    return all(module.partition(".")[0] in PURE_MODULES for module in modules)
-
-
 def _remembers(tree: ast.Module) -> bool:
     """Whether a method may repeat an earlier result, and so hide which rules that read."""
     classes = (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
@@ -154,9 +137,9 @@ def _remembers(tree: ast.Module) -> bool:
     )
 
 
-def _key(file: str, source: str, rules: object) -> str | None:
+def _key(code: str, rules: object) -> str | None:
     language = this_run().language
     try:
-        return fingerprint((code_fingerprint(__name__), language, file, source, rules))
+        return fingerprint((code_fingerprint(__name__), language, code, rules))
     except TypeError:
         return None

@@ -12,7 +12,7 @@ import operator
 import sys
 from collections.abc import Callable, Iterator, Mapping, ValuesView
 from collections.abc import Set as AbstractSet
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property, partial
@@ -30,6 +30,7 @@ from dicepress.solver.advice import Advice, RankedMove
 from dicepress.solver.error_location import MECHANIC_PREFIX, locating_errors, source_of
 from dicepress.solver.limits import BRANCHES
 
+_UNSTORED = "This answer is not stored in the cache"
 _DATA = (type(None), int, float, Fraction, str, range, Distribution, Pool, Advice, RankedMove)
 
 
@@ -48,6 +49,8 @@ class _Outline:
     names: tuple[str, ...] = ()
     items: tuple[Any, ...] | None = None
     """The indices or keys of a list, tuple or dict."""
+    fields: tuple[str, ...] | None = None
+    """Those of a dataclass."""
 
 
 @dataclass(frozen=True)
@@ -79,8 +82,10 @@ class _Step:
             with running(self.file):
                 stored = value if _is_data(value) else _outline(value), remarks
             if self.key:
-                with contextlib.suppress(Exception):  # Not everything can be pickled.
+                try:
                     cache.store(self.key, stored)
+                except Exception:  # Not everything can be pickled.
+                    note(f"{_UNSTORED}: its class must be made at the top level of {self.file}.")
         return stored[0], stored[1]
 
     def then(self, what: object, action: Callable[[Any], Any]) -> Any:
@@ -89,6 +94,8 @@ class _Step:
             key = self.key and fingerprint((self.key, what))
         except (TypeError, RecursionError):
             key = None
+            if isinstance(what, tuple) and what[0] == "call":
+                note(f"{_UNSTORED}: give it only numbers, text, dice, rows, or lists of those.")
         assumed = _Assumed(self.assumed.phrases, (*self.assumed.before, self.stored[1]))
         return _Step(self.file, key, lambda: action(self.made[0]), assumed).answer()
 
@@ -161,7 +168,7 @@ class Question(StandIn):
 
 
 class Record(StandIn):
-    """Stands in for a named tuple that has methods of its own."""
+    """Stands in for a named tuple that has methods of its own, or anything else to loop over."""
 
     def __iter__(self) -> Iterator[Any]:
         yield from self._step.then("parts", tuple)
@@ -178,6 +185,13 @@ def questions(
 ) -> StandIn:
     """A mechanic's questions, with a phrase for each rule. With no key, nothing is stored."""
     return StandIn(_Step(file, key, make, _Assumed(rules)))
+
+
+def fields_of(value: Any) -> tuple[str, ...] | None:
+    """The names of a dataclass's fields, also where a stand-in takes its place."""
+    if isinstance(value, StandIn):
+        return value._step.stored[0].fields  # type: ignore[no-any-return]
+    return tuple(each.name for each in fields(value)) if is_dataclass(value) else None
 
 
 def _call(args: tuple[Any, ...], kwargs: dict[str, Any], function: Callable[..., Any]) -> Any:
@@ -263,7 +277,8 @@ def _outline(value: Any) -> _Outline:
     names = {*getattr(value, "__dict__", ())}
     names.update(*(vars(each) for each in kind.__mro__ if each.__module__.startswith("dicepress")))
     public = tuple(sorted(name for name in names if not name.startswith("_")))
-    return _Outline("record" if isinstance(value, tuple) else "object", public)
+    own = tuple(each.name for each in fields(kind)) if is_dataclass(kind) else None
+    return _Outline("record" if hasattr(kind, "__iter__") else "object", public, fields=own)
 
 
 def _text(value: Any) -> str:

@@ -3,7 +3,6 @@
 from functools import lru_cache, partial
 from typing import NamedTuple, TypeAlias
 
-from dicepress.core.cache import cached
 from dicepress.games.ideas.limits import HIGHEST_ROLL
 from dicepress.games.ideas.outcomes import Outcomes
 from dicepress.games.ideas.rolls import check_span
@@ -17,6 +16,7 @@ from dicepress.games.ideas.rules import (
     promise,
     settled,
 )
+from dicepress.mechanics.own_solvers import cached
 
 BEST = "best"
 THUMB = "thumb"

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from dicepress.core.errors import DicepressError, suggest
-from dicepress.core.text import key_name
 from dicepress.games.ideas.rolls import normalised
 from dicepress.games.ideas.rules import DEVELOP, EASE, RESEARCH, Goal, Move, Rules
 from dicepress.games.ideas.settings import Settings
+from dicepress.mechanics.interface import DicepressError, suggest
 
 GOALS = ("total", "weakest", "all_at_least")
 
@@ -27,9 +26,14 @@ def whole(name: str, value: object, most: int | None = None, *, also: str = "") 
     return value
 
 
+def _letters(text: str) -> str:
+    """The same for 'All at least' and 'all_at_least'."""
+    return "".join(filter(str.isalnum, text.lower()))
+
+
 def choice(name: str, value: object, choices: Sequence[str]) -> str:
     for each in choices:
-        if isinstance(value, str) and key_name(value) == key_name(each):
+        if isinstance(value, str) and _letters(value) == _letters(each):
             return each
     raise DicepressError(f"{name} cannot be {_brief(value)}.", fix=suggest(str(value), choices))
 
@@ -70,7 +74,7 @@ def goal_from(goal: object, quality: object) -> Goal:
 
 def rolls_from(settings: Settings, rolls: object) -> int | None:
     rolls = settings.rolls if rolls is None else rolls
-    if isinstance(rolls, str) and key_name(rolls) == "unlimited":
+    if isinstance(rolls, str) and _letters(rolls) == "unlimited":
         return None
     return whole("rolls", rolls, also=", or 'unlimited'")
 

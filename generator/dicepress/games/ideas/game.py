@@ -14,7 +14,7 @@ from dicepress.games.ideas.rules import (
     rolls_of,
     settled,
 )
-from dicepress.solver.game import Game
+from dicepress.mechanics.interface import Game
 
 
 @dataclass(frozen=True)

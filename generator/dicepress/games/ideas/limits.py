@@ -1,6 +1,6 @@
 """How large an Ideas question may be."""
 
-from dicepress.core.limits import Limit
+from dicepress.mechanics.own_solvers import Limit
 
 MEMORY = Limit("ideas_megabytes", 1_200, "megabytes")
 POSITIONS = Limit("ideas_positions", 40_000_000, "positions")

@@ -4,9 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from dicepress.core.errors import DicepressError
-from dicepress.core.remarks import assume
-from dicepress.dice.distribution import Distribution
 from dicepress.games.ideas import arguments, assumptions, styles
 from dicepress.games.ideas.answers import BEST, THUMB, Style
 from dicepress.games.ideas.replay import Replay, replay
@@ -26,8 +23,7 @@ from dicepress.games.ideas.rules import (
     relevant,
 )
 from dicepress.games.ideas.settings import Settings
-from dicepress.solver.advice import Advice
-from dicepress.values.display import show
+from dicepress.mechanics.interface import Advice, DicepressError, Distribution, assume, show
 
 SIMPLE = "simple"
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from dicepress.core.remarks import warn
 from dicepress.games.ideas.arguments import find_statistic
 from dicepress.games.ideas.rolls import handful
 from dicepress.games.ideas.rules import (
@@ -21,6 +20,7 @@ from dicepress.games.ideas.rules import (
     targets_beaten,
 )
 from dicepress.games.ideas.script import Die, Line, read, throw
+from dicepress.mechanics.interface import warn
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,20 @@
 """The answer to `ideas.play`. Nothing is worked out until it is asked for."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
-from dicepress.core.remarks import assume
-from dicepress.dice.distribution import Distribution
 from dicepress.games.ideas import answers
 from dicepress.games.ideas.answers import BEST, Style
 from dicepress.games.ideas.arguments import choice, statistic_from
 from dicepress.games.ideas.outcomes import Outcomes
 from dicepress.games.ideas.rules import EVENTS, Goal, Position, Rules
-from dicepress.solver.advice import Advice, rank
-from dicepress.values.chance import Number, chance
-from dicepress.values.display import show
+from dicepress.mechanics.interface import Advice, Distribution, assume, chance, rank, show
 
 # Sums of chances that are certain land this near to 1.
 _NOISE = 1e-12
 
 
-def scored(goal: Goal, value: float) -> Number:
+def scored(goal: Goal, value: float) -> Fraction | float:
     """A goal's value, marked as a chance where it is one."""
     if goal.name != "all_at_least":
         return value
@@ -47,7 +44,7 @@ class Play:
         assume(**assumptions)
 
     @property
-    def value(self) -> Number:
+    def value(self) -> Fraction | float:
         """The goal's average."""
         if self._is_solved:
             return scored(self._goal, max(value for _, value in self._weighed().moves))
@@ -88,7 +85,7 @@ class Play:
         return Distribution.from_chances(self._outcomes().rolls_used)
 
     @property
-    def any_zero(self) -> Number:
+    def any_zero(self) -> Fraction | float:
         """The chance that some statistic ends at quality 0."""
         return chance(self._outcomes().weakest.get(0, 0.0))
 

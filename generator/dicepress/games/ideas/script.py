@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from itertools import cycle
 
-from dicepress.core.errors import DicepressError
 from dicepress.games.ideas.arguments import listed
 from dicepress.games.ideas.rolls import faces, handful, size, totals
 from dicepress.games.ideas.rules import STOP
+from dicepress.mechanics.interface import DicepressError
 
 _LINE = re.compile(
     r"(?:(?P<action>develop|ease)\s+(?P<statistic>\S.*?)|research)\s*:"

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import NonNegativeInt, field_validator
 
 from dicepress.games.ideas.rolls import normalised
-from dicepress.mechanics.settings import RuleSettings
+from dicepress.mechanics.interface import RuleSettings
 
 
 class Settings(RuleSettings):

@@ -10,6 +10,9 @@ from dicepress.dice.pool import Pool
 
 Settings = dict[str, Any]
 
+_SIDE = ("name", "pool", "sizes")
+_EXCHANGE = ("opener", "other", "win", "lose", "share")
+
 
 def widget_settings(name: str, text: str) -> Settings:
     readers = {"calculator": _calculator, "matchups": _matchups}
@@ -64,28 +67,29 @@ def _calculator(given: Settings) -> Settings:
 
 
 def _matchups(given: Settings) -> Settings:
-    sides = [
-        {
-            "name": str(side["name"]),
-            "pool": str(side["pool"]),
-            "sizes": list(Pool.parse(side["pool"]).sizes),
-            "personal": str(side["personal"]),
-            "resources": int(side["resources"]),
-            "setbacks": side.get("setbacks"),
-            "minions": side["minions"],
-        }
-        for side in given["sides"]
-    ]
+    """What else a side or an exchange holds is shown under its label, or the word of its name."""
     if not given["exchanges"]:
         raise DicepressError(
             "There is nobody to match.", fix='Give names with their sides: {"Ines": "4d6+d8"}.'
         )
+    sides = [
+        {
+            **side,
+            "name": str(side["name"]),
+            "sizes": list(Pool.parse(side["pool"]).sizes) if "pool" in side else [],
+        }
+        for side in given["sides"]
+    ]
     everyone, cast = list(range(len(sides))), int(given["cast"])
     return {
+        "labels": {},
+        "one_sided": False,
+        "both_ways": True,
+        "note": None,
+        **given,
         "title": str(given["title"]),
         "sides": sides,
         "choices": [everyone[:cast], everyone[cast:] or everyone],
-        "exchanges": given["exchanges"],
-        "ante": int(given["ante"]),
-        "ties": bool(given["ties"]),
+        "facts": [key for key in sides[0] if key not in _SIDE],
+        "details": [key for key in given["exchanges"][0] if key not in _EXCHANGE],
     }

@@ -16,7 +16,7 @@ from dicepress.games.ideas.rules import (
 from dicepress.games.ideas.solver.limited import LimitedSolution
 from dicepress.games.ideas.solver.rule_arrays import Ints, States, Steps, highest_quality, tabulate
 from dicepress.games.ideas.solver.unlimited import UnlimitedSolution
-from dicepress.solver.advice import TIE
+from dicepress.mechanics.own_solvers import TIE
 
 Solution: TypeAlias = LimitedSolution | UnlimitedSolution
 

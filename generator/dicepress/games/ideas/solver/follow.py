@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dicepress.core import progress
-from dicepress.core.errors import DicepressError
 from dicepress.games.ideas.limits import MEMORY, SMALLER
 from dicepress.games.ideas.outcomes import Outcomes
 from dicepress.games.ideas.rules import EVENTS, STOP, Move, Position, all_moves
 from dicepress.games.ideas.solver.chain import Chain, Style
 from dicepress.games.ideas.solver.rule_arrays import Flags, Floats, Ints, States, Steps, distinct
+from dicepress.mechanics.interface import DicepressError
+from dicepress.mechanics.own_solvers import report
 
 TRACE = 1e-13
 MOST_ROLLS = 20_000
@@ -111,7 +111,7 @@ def _follow_rolls(tally: _Tally, most: int) -> None:
     chain = tally.chain
     keys, chances = chain.start, np.ones(1)
     for rolls in range(most, 0, -1):
-        progress.report(f"Ideas: following play (rolls left: {rolls})")
+        report(f"Ideas: following play (rolls left: {rolls})")
         tally.rolls_used.append(0.0)
         reached = []
         for part in _parts(len(keys)):
@@ -136,7 +136,7 @@ def _explore(chain: Chain) -> tuple[Ints, list[_Listed]]:
     states, done, spent = Numbering(chain.start), 0, 0
     listed = []
     while done < len(states.keys):
-        progress.report(f"Ideas: following play through {done:,} positions")
+        report(f"Ideas: following play through {done:,} positions")
         part = slice(done, min(done + _CHUNK, len(states.keys)))
         stops, events, source, target, odds = chain.branches(states.keys[part], None)
         order = np.argsort(source, kind="stable")
@@ -156,7 +156,7 @@ def _follow_for_ever(tally: _Tally) -> None:
     now, later, visits = np.zeros((3, len(keys)))
     now[0] = playing = 1.0
     while playing > TRACE:
-        progress.report(f"Ideas: following play past roll {len(tally.rolls_used)}")
+        report(f"Ideas: following play past roll {len(tally.rolls_used)}")
         if len(tally.rolls_used) > MOST_ROLLS:
             raise DicepressError(
                 f"Played this way, some games have not ended after {MOST_ROLLS:,} rolls.",

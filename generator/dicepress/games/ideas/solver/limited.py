@@ -18,8 +18,6 @@ from functools import partial
 
 import numpy as np
 
-from dicepress.core import progress
-from dicepress.core.workers import in_threads
 from dicepress.games.ideas.limits import MEMORY, POSITIONS, POSITIONS_PER_PASS, SMALLER
 from dicepress.games.ideas.rules import Position
 from dicepress.games.ideas.solver.limited_kernels import Layer, unknown_successors, weigh
@@ -33,6 +31,7 @@ from dicepress.games.ideas.solver.rule_arrays import (
     check_countable,
     distinct,
 )
+from dicepress.mechanics.own_solvers import in_threads, report
 
 _CHUNK = 8_192
 _CHUNKS_AT_ONCE = 16
@@ -109,7 +108,7 @@ class LimitedSolution:
 
     def _reach(self, depth: int) -> None:
         """List the boards of one more depth."""
-        progress.report(f"Ideas: listing the positions after roll {depth} of {self.rolls}")
+        report(f"Ideas: listing the positions after roll {depth} of {self.rolls}")
         ends = [0, 0, *self._within][-3:]
         self._check_size(self._forecast())
         parts = [(part, depth == 1 and self.start.bonus > 0) for part in _parts(ends[1], ends[2])]
@@ -158,7 +157,7 @@ class LimitedSolution:
 
     def _back_up(self, rolls: int) -> Layer:
         boards = self._within[self.rolls - rolls]
-        progress.report(f"Ideas: solving {boards:,} positions (rolls left: {rolls})")
+        report(f"Ideas: solving {boards:,} positions (rolls left: {rolls})")
         # The deepest boards leave no roll to have researched with.
         boosted = self._within[self.rolls - rolls - 1] if self.start.resources else 0
         layer = _empty_layer(rolls, boards, boosted, self.start.resources)

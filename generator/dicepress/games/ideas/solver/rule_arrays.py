@@ -6,7 +6,6 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from dicepress.core.errors import TooLargeError
 from dicepress.games.ideas.limits import HIGHEST_ROLL, SMALLER
 from dicepress.games.ideas.rolls import totals
 from dicepress.games.ideas.rules import (
@@ -24,6 +23,7 @@ from dicepress.games.ideas.rules import (
     is_boosted,
     target,
 )
+from dicepress.mechanics.own_solvers import TooLargeError
 
 Ints: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]

@@ -23,9 +23,6 @@ from functools import partial
 
 import numpy as np
 
-from dicepress.core import progress
-from dicepress.core.errors import DicepressError
-from dicepress.core.workers import in_threads
 from dicepress.games.ideas.limits import MEMORY, POSITIONS, POSITIONS_PER_PASS
 from dicepress.games.ideas.rules import Position
 from dicepress.games.ideas.solver.rule_arrays import HANDS, Floats, Ints, States, Steps, spread
@@ -36,6 +33,8 @@ from dicepress.games.ideas.solver.unlimited_kernels import (
     solve_block,
     weigh_rolls,
 )
+from dicepress.mechanics.interface import DicepressError
+from dicepress.mechanics.own_solvers import in_threads, report
 
 LARGEST_ERROR = 1e-6
 MOST_SWEEPS = 10_000
@@ -58,7 +57,7 @@ class UnlimitedSolution:
         self._errors = np.zeros(start.resources + 1)
         levels, done = self._blocks.sum(axis=1), 0
         for level in range(levels.max(), -1, -1):
-            progress.report(f"Ideas: solving unlimited rolls ({done / len(levels):.0%})")
+            report(f"Ideas: solving unlimited rolls ({done / len(levels):.0%})")
             blocks = np.flatnonzero(levels == level)
             self._solve_level(blocks)
             done += len(blocks)

@@ -1,0 +1,13 @@
+"""What a built-in game's compiled solver needs, which `solve` does for any other game.
+
+None of it is exported, and no rule or answer may need it.
+"""
+
+from dicepress.core.cache import cached
+from dicepress.core.errors import TooLargeError
+from dicepress.core.limits import Limit
+from dicepress.core.progress import report
+from dicepress.core.workers import in_threads
+from dicepress.solver.advice import TIE
+
+__all__ = ["TIE", "Limit", "TooLargeError", "cached", "in_threads", "report"]
