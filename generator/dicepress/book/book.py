@@ -169,7 +169,7 @@ def _mechanics(folder: BookFolder, settings: BookSettings, file: TomlFile) -> li
         with located(file=file.name, line=file.line_of(("mechanics",))):
             _claim_name(key_name(PurePosixPath(path.replace("\\", "/")).stem), mechanics)
             source = folder.text(path)
-        mechanics.append(load_mechanic(path, source))
+        mechanics.append(load_mechanic(path, source, folder))
     return mechanics
 
 

@@ -1,11 +1,11 @@
 """An answer as JSON, unrounded."""
 
-import dataclasses
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
 from dicepress.dice import Distribution
+from dicepress.mechanics.stored_answers import fields_of
 from dicepress.values.display import as_fraction, fraction_text, number_in, show
 
 
@@ -28,8 +28,6 @@ def plain_data(answer: Any) -> Any:
         return {str(key): plain_data(value) for key, value in answer.items()}
     if isinstance(answer, list | tuple | range):
         return [plain_data(item) for item in answer]
-    if dataclasses.is_dataclass(answer):
-        names = [each.name for each in dataclasses.fields(answer)]
-        if not any(name.startswith("_") for name in names):
-            return {name: plain_data(getattr(answer, name)) for name in names}
+    if (names := fields_of(answer)) and not any(name.startswith("_") for name in names):
+        return {name: plain_data(getattr(answer, name)) for name in names}
     return show(answer)

@@ -22,6 +22,7 @@ from dicepress.prose.marks import figure_mark
 from dicepress.questions.asking import Questions
 from dicepress.questions.axes import Axis, labelled_once, plain, read_axis
 from dicepress.questions.grid import Grid, ask_grid
+from dicepress.questions.matchups import Matchups
 from dicepress.questions.random_results import results_of
 
 Kind = Literal["lines", "bars", "heatmap"]
@@ -33,6 +34,7 @@ class FigureCalls:
         self._questions = questions
         self._word = questions.book.settings.word
         self.made: dict[str, Figure] = {}
+        questions.environment.globals["_matchups"] = Matchups(questions).matchups
         questions.environment.globals.update({name: getattr(self, name) for name in NAMES})
 
     @contextmanager
