@@ -15,6 +15,8 @@ _DIE_STATES = ("plain", "kept", "dropped")
 ALONE = "<!--alone-->"
 """Before a tag, makes it a block of its own, whatever the lines around it hold."""
 LINE_BREAK = "\u2028"
+ASKED = "\u2063"
+"""After the number of a list item, says that it is an answer. It is invisible."""
 
 _MEANINGFUL = re.compile(r"[!-/:-@\[-`{-~\t\u2028]|^\s|\s$|(?<= ) ")
 
@@ -34,6 +36,14 @@ def figure_mark(id: str) -> Markup:
     return Markup(f'{ALONE}<div data-figure="{literal(id)}"></div>')
 
 
+def markdown(text: object) -> Markup:
+    """Text to be read as Markdown on its own, so that nothing left open in it can spill out."""
+    if isinstance(text, Markup):
+        return text
+    written = show(text).strip()
+    return Markup(f"<span data-markdown>{literal(written)}</span>" if written else "")
+
+
 def box(
     kind: str = "note", title: object = "", *, caller: Callable[[], str] | None = None
 ) -> Markup:
@@ -44,7 +54,7 @@ def box(
             "A box needs text inside it.",
             fix=f'Write {{% call box("{kind}", "Title") %}}, then the text, then {{% endcall %}}.',
         )
-    heading = _inline(title)
+    heading = one_line(title)
     lines = [
         f'{ALONE}<div class="box box-{kind}">',
         f'<span class="box-title">{heading}</span>' if heading else "",
@@ -56,11 +66,11 @@ def box(
 
 def term(name: object, definition: object = None, text: object = None) -> Markup:
     """A word for the glossary and the index: defined here, or only mentioned."""
-    word = literal(Markup(_inline(name)).striptags())
+    word = literal(Markup(one_line(name)).striptags())
     if not word:
         raise DicepressError("A term needs a name.", fix='Write term("ante", "What it means.").')
-    shown = _inline(text) or _inline(name)
-    if meaning := _inline(definition):
+    shown = one_line(text) or one_line(name)
+    if meaning := one_line(definition):
         return Markup(f'<dfn data-term="{word}" data-definition="{literal(meaning)}">{shown}</dfn>')
     return Markup(f'<span data-term="{word}">{shown}</span>')
 
@@ -82,7 +92,7 @@ def die(sides: object, face: object = None, state: object = "plain") -> Markup:
         raise DicepressError(
             f"A d{count} cannot show {show(face)}.", fix="Give the sides first: die(6, 2)."
         )
-    shown = _inline(face) or f"d{count}"
+    shown = one_line(face) or f"d{count}"
     return Markup(f'<span class="die die-{state}" data-sides="{count}">{shown}</span>')
 
 
@@ -104,7 +114,7 @@ def _choice(given: object, choices: tuple[str, ...], what: str) -> str:
     return word
 
 
-def _inline(value: object) -> str:
+def one_line(value: object) -> str:
     """An argument as one line of Markdown. What a macro or a set block made is that already."""
     if isinstance(value, Markup):
         return " ".join(str(value).split())
@@ -112,9 +122,18 @@ def _inline(value: object) -> str:
     return str(literal(re.sub(r"[ \t\r\n]+", " ", text).strip()))
 
 
+def _misread(written: str) -> Markup:
+    """For what looks like a Homebrewery span, but starts with one of the book's own names."""
+    raise DicepressError(
+        f"'{written}' cannot be read as a question.",
+        fix="Mend the question. If it is a Homebrewery span, give it another name.",
+    )
+
+
 MARKS: dict[str, Callable[..., Markup]] = {
     "box": box,
     "term": term,
     "glossary": glossary,
     "die": die,
+    "_misread": _misread,
 }

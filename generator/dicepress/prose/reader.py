@@ -14,6 +14,7 @@ from dicepress.prose.markdown.parser import inline_html, to_html
 from dicepress.prose.marks import BOX_KINDS
 from dicepress.prose.names import file_slug
 from dicepress.prose.page import Box, Files, Heading, Page, Term
+from dicepress.prose.unset import in_file
 
 
 def read_page(
@@ -27,7 +28,7 @@ def read_page(
     warnings: dict[str, None] = {}
 
     def warn(message: str) -> None:
-        warnings[f"{file}: {message}"] = None
+        warnings[in_file(file, message)] = None
 
     with located(file=file):
         text = tree.printable(markdown.replace("\r\n", "\n"))

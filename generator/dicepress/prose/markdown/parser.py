@@ -13,6 +13,7 @@ from mdit_py_plugins.tasklists import tasklists_plugin
 from dicepress.prose.limits import DEEPEST
 from dicepress.prose.markdown.blocks import add_block_rules
 from dicepress.prose.markdown.inlines import add_inline_rules
+from dicepress.prose.markdown.numbers import add_number_rules
 
 _QUOTES = {
     **dict.fromkeys(("de", "cs", "sk", "sl", "lt", "is"), ("„", "“", "‚", "‘")),
@@ -58,6 +59,7 @@ def _markdown(language: str) -> MarkdownIt:
     markdown.use(footnote_plugin).use(tasklists_plugin)
     add_block_rules(markdown)
     add_inline_rules(markdown)
+    add_number_rules(markdown)
     for name, rule in {
         "image": _image,
         "footnote_ref": _footnote_ref,

@@ -1,5 +1,6 @@
 """The YAML between two lines of dashes at the top of a chapter."""
 
+import json
 import re
 from typing import Any
 
@@ -7,6 +8,8 @@ from dicepress.core.errors import DicepressError
 
 _BLOCK = re.compile(r"\n*---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _ENTRY = re.compile(r"([^\W\d][\w -]{0,60}):(?:[ \t]+(.*))?")
+# To YAML, the braces of a question are a table.
+_ASKING = re.compile(r"""^([\w -]+:[ \t]+)(?![\s"'\[|>])(.*\{[{%].*?)[ \t]*$""", re.MULTILINE)
 _LONGEST, _DEEPEST = 20_000, 20
 
 
@@ -32,6 +35,7 @@ def _read(text: str, lines: list[str], first_line: int) -> dict[str, object]:
         raise DicepressError(
             "The front matter is too long.", line=1, fix="End it with a line of three dashes."
         )
+    text = _ASKING.sub(lambda entry: entry[1] + json.dumps(entry[2], ensure_ascii=False), text)
     try:
         _check_shape(text, first_line)
         values = _plain(yaml.compose(text, yaml.BaseLoader))

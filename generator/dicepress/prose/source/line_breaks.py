@@ -9,6 +9,8 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
+from dicepress.prose.marks import ASKED
+
 
 class Kind(Enum):
     TEXT = auto()
@@ -43,7 +45,7 @@ def join_pieces(pieces: Iterable[Piece]) -> str:
             # The included file's own last line break would end the table or loosen the list.
             line[1:2] = [_TRIM, line[1], _END_TRIM]
         else:
-            _keep_from_list(line, previous[-1].text)
+            _keep_from_list(line, previous)
             previous = line
         ending = "  " * any(piece.kind is Kind.BREAK_AFTER for piece in line) + "\n" * ended
         if _is_conditional(line):
@@ -117,17 +119,22 @@ def _is_conditional(line: list[Piece]) -> bool:
     return False
 
 
-def _keep_from_list(line: list[Piece], previous: str) -> None:
-    """An answer that ends a wrapped sentence must not turn into the number of a list item."""
-    if (
+def _keep_from_list(line: list[Piece], previous: list[Piece]) -> None:
+    """An answer that ends a wrapped sentence starts no list. One that starts an item is marked."""
+    if not (
         len(line) > 2
         and not line[0].text.strip(" \t>")
         and line[1].kind is Kind.QUESTION
         and "loop." not in line[1].text
         and re.match(r"[.)](?: |$)", line[2].text)
-        and re.search(r"[\w,(]$", previous[-1:])
     ):
-        line[2] = Piece(Kind.TEXT, f"&#{ord(line[2].text[0])};{line[2].text[1:]}")
+        return
+    stop, rest = line[2].text[0], line[2].text[1:]
+    before = "".join("0" if each.kind is Kind.QUESTION else each.text for each in previous)
+    if re.search(r"[\w,(]$", previous[-1].text[-1:]) and not re.match(r"[ \t>]*\d+[.)] ", before):
+        line[2] = Piece(Kind.TEXT, f"&#{ord(stop)};{rest}")
+    elif rest:
+        line[2] = Piece(Kind.TEXT, f"{stop} {ASKED}{rest[1:]}")
 
 
 def _write(pieces: Iterable[Piece]) -> str:

@@ -1,0 +1,142 @@
+"""Where Markdown would change a number, a sum or a sign, it gives way."""
+
+import re
+from html import unescape
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, blockquote, list_block, reference
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from dicepress.core.remarks import Note
+from dicepress.prose.marks import ASKED
+from dicepress.prose.tokens import INTERRUPTS, line_text
+
+_SIGN = re.compile(r"\*+|~~|==|\^(?=\[[-−+\d.,/*()dnxk]+\])")
+_ENDS_FIGURE = re.compile(r"(?:\d[%!)]*|\bd[F%]|[½¼¾])\Z")
+_STARTS_FIGURE = re.compile(r"\(*[-−+$£€]?\.?[dD]?\d|[½¼¾]")
+_EMPHASIS = re.compile(r"[^*\n]{0,200}[^\s*]\*(?![\w(*])")
+_SIGNED = re.compile(r"([-+*]) +[dD]?\d")
+_BULLET = re.compile(r"[-+*](?: |$)")
+
+
+def add_number_rules(markdown: MarkdownIt) -> None:
+    markdown.block.ruler.at("list", _list, {"alt": ["paragraph", "reference", "blockquote"]})
+    markdown.block.ruler.at("blockquote", _quote, {"alt": INTERRUPTS})
+    markdown.block.ruler.at("reference", _reference)
+    markdown.inline.ruler.after("text", "sum", _sign_in_sum)
+    markdown.core.ruler.before("inline", "list_numbers", _keep_list_numbers)
+
+
+def _list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """`+ 2 to hit` is no list of one item, and nor is the end of a sum that wrapped."""
+    if signed := _SIGNED.match(line_text(state, line)):
+        before = next(filter(None, (line_text(state, line - step) for step in (1, 2))), "")
+        after = next(filter(None, (line_text(state, line + step) for step in (1, 2))), "")
+        start = state.bMarks[line] + state.tShift[line]
+        margin = state.src[state.src.rfind("\n", 0, start) + 1 : start]
+        if margin.strip(" \t>") and signed[1] != "*":
+            return False
+        if not (_BULLET.match(before) or _BULLET.match(after)):
+            ends_roll = re.search(r"\b\d*d\d+\Z", line_text(state, line - 1)[-20:])
+            if ends_roll or (signed[1] == "+" and not _among_pluses(state, start)):
+                return False
+    return list_block(state, line, end, silent)
+
+
+def _among_pluses(state: StateBlock, start: int) -> bool:
+    """Whether the writer uses a plus for the bullets near this one."""
+    near = state.src[max(0, start - 2000) : start + 2000]
+    return len(re.findall(r"^[ \t>]*\+ ", near, re.MULTILINE)) > 1
+
+
+def _quote(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """`>= 10` and `>10: a hit` are comparisons."""
+    text = line_text(state, line)
+    if re.match(r">= ?\d", text) or (
+        re.match(r">\d+: ", text) and not line_text(state, line + 1).startswith(">")
+    ):
+        return False
+    return blockquote(state, line, end, silent)
+
+
+def _reference(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """`[6]: Critical` is a die's face, unless a link goes by that name."""
+    face = re.fullmatch(r"(\[[-–+\d]+\]): +\w+[.!]?", line_text(state, line).rstrip())
+    if face and state.src.count(face[1]) == state.src.count(f"{face[1]}:"):
+        return False
+    return reference(state, line, end, silent)
+
+
+def _sign_in_sum(state: StateInline, silent: bool) -> bool:
+    found = _SIGN.match(state.src, state.pos, state.posMax)
+    if not found or not _is_in_sum(state, found):
+        return False
+    if not silent:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True
+
+
+def _is_in_sum(state: StateInline, found: re.Match[str]) -> bool:
+    sign, (start, end) = found[0], found.span()
+    # Answers come with their signs as character references.
+    left, right = (
+        unescape(state.src[max(0, start - 24) : start]),
+        unescape(state.src[end : end + 24]),
+    )
+    figures = bool(_ENDS_FIGURE.search(left)) + bool(_STARTS_FIGURE.match(right))
+    if sign == "^":
+        return bool(_ENDS_FIGURE.search(left))
+    if sign == "*" and figures == 2:
+        return True
+    if len(sign) > 2 or _would_close(state, sign):
+        return False
+    if figures == 2:
+        return True
+    if sign not in ("*", "==") or not (re.search(r"[\w)%]\Z", left) and re.match(r"[\w(]", right)):
+        return False
+    is_formula = figures or left[-1] == ")" or (left[-2:].isupper() and right[:2].isupper())
+    return bool(is_formula) and not _EMPHASIS.match(state.src, end)
+
+
+def _would_close(state: StateInline, sign: str) -> bool:
+    waiting = 0
+    for each in state.delimiters[-40:]:
+        if each.marker == ord(sign[0]) and (sign != "*" or each.length != 2):
+            waiting = waiting - 1 if each.close and waiting else waiting + each.open
+    return waiting > 0
+
+
+def _keep_list_numbers(state: StateCore) -> None:
+    """Each item keeps its number, unless the writer typed the same one throughout."""
+    lists: list[list[tuple[Token, str]]] = []
+    for index, token in enumerate(state.tokens):
+        if token.type.endswith("_list_open"):
+            lists.append([])
+        elif token.type == "list_item_open":
+            inside = state.tokens[index + 1 : index + 3]
+            lists[-1].append((token, "".join(each.content for each in inside)))
+        elif token.type == "ordered_list_close":
+            _number(lists.pop())
+        elif token.type == "bullet_list_close":
+            items = lists.pop()
+            if token.markup == "+" and all(text[:1].isdigit() for _, text in items):
+                state.env["warn"](
+                    Note(f"'+ {items[0][1][:30]}' is read as a list. For a plus, omit the space.")
+                )
+        token.content = token.content.replace(ASKED, "")
+
+
+def _number(items: list[tuple[Token, str]]) -> None:
+    typed = {item.info for item, _ in items}
+    if len(typed) == 1 < len(items) and not any(text.startswith(ASKED) for _, text in items):
+        return
+    following = int(items[0][0].info)
+    for item, _ in items:
+        if int(item.info) != following:
+            item.attrSet("value", int(item.info))
+        if len(item.info) == 2 and item.info[0] == "0":
+            item.attrSet("style", "list-style-type: decimal-leading-zero")
+        following = int(item.info) + 1
