@@ -134,6 +134,12 @@ def test_random_questions_are_exact_or_refused(tmp_path, with_text):
         ("floor(rules.r.share * 100)", "29"),
         ("dice('d100').at_most(rules.r.share * 100)", "29%"),
         ("1 / 4", "0.25"),
+        ("4 ** 0.5 + 2 ** 2.0 + 10 ** -2", "6.01"),
+        ("seven() is odd and 1.5 is float and rules.r.parry == false", "yes"),
+        ("(3 | spell | capitalize) * 2", "6"),
+        ("3 | string + 4 | string", "34"),
+        ("dice(['d2', 12000] | join('+')).lowest", "12,001"),
+        ("dice(12000 | string ~ '+d2+' ~ 10000 | number).lowest", "22,001"),
         ("0.1 + 0.2 == 0.3", "yes"),
         ("dice(rules.r.damage * 2).mean", "11"),
         ("(damage() * 2).highest", "18"),
@@ -189,7 +195,8 @@ def test_text_is_no_number(tmp_path, asked, named):
     [
         ("dice('d100').at_most(rules.r.skill + 10)", "65% counts as 0.65", True),
         ("dice('d100').at_most(rules.r.skill * 2)", "1.3 is held against a d100", False),
-        ("rules.r.skill > 50", "65% counts as 0.65 when compared with 50", False),
+        ("rules.r.skill > 50", "65% counts as 0.65 beside a whole number", False),
+        ("(dice('d100') - rules.r.skill).mean", "0.65 here, beside a roll", False),
     ],
 )
 def test_a_percentage_taken_for_its_points_is_named(tmp_path, asked, said, is_note):

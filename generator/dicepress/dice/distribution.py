@@ -342,6 +342,7 @@ def dice(notation: "str | int | Distribution | HasTotal") -> Distribution:
     if isinstance(notation, display.Shown):
         return dice(notation.value)  # type: ignore[arg-type]
     if isinstance(notation, str):
+        notation = str(getattr(notation, "exact", notation))  # As joined with ~, but unrounded.
         if len(notation) < _SHORT and (match := BEST_OF_POOL.fullmatch(notation)):
             sizes, keep = read_pool(match[1]), int(match[2])
             if small_pools.is_small(sizes, keep):

@@ -14,8 +14,8 @@ from dicepress.dice.notation.reading import read
 from dicepress.values.chance import Chance, chance
 from dicepress.values.decimals import ExactDecimal
 from dicepress.values.display import Shown, fraction_text, is_number, show, unshown
-from dicepress.values.text import Text, has_dice, is_figures, refuse_as_number
-from dicepress.values.typed import TypedChance
+from dicepress.values.text import Text, has_dice, is_figures, is_yes_or_no, refuse_as_number
+from dicepress.values.typed import TypedChance, typed_number
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "eq": operator.eq,
@@ -101,7 +101,8 @@ def _is_notation(text: str) -> bool:
 def _texts_to_add(left: str, right: str) -> tuple[Any, Any]:
     if _is_notation(left) and _is_notation(right) and not re.match(r"\s*[-+−]", right):
         return f"{left}+", str(right)  # Run together, d8+1 and d6 would be d8+1d6.
-    if is_figures(_visible(left)) and is_figures(_visible(right)):
+    is_meant = isinstance(left, Joined) or isinstance(right, Joined)
+    if not is_meant and is_figures(_visible(left)) and is_figures(_visible(right)):
         refuse_as_number(_visible(left if _is_words(left) else right))
     return _as_written(left), _as_written(right)
 
@@ -112,7 +113,12 @@ def _as_written(value: Any) -> Any:
 
 def _check_percentage_with_points(left: Any, right: Any) -> None:
     for share, other in ((left, right), (right, left)):
-        if isinstance(share, TypedChance) and type(other) is int and abs(other) > 1:
+        if isinstance(share, TypedChance) and isinstance(other, Distribution):
+            warn(
+                f"{share.typed} counts as {show(ExactDecimal(share))} here, beside a roll. "
+                "For its number of percentage points, multiply it by 100."
+            )
+        elif isinstance(share, TypedChance) and type(other) is int and abs(other) > 1:
             note(
                 f"{share.typed} counts as {show(ExactDecimal(share))} here, beside {other}. "
                 f"For {other} points of percentage, write chance({other} / 100)."
@@ -142,6 +148,8 @@ def compared(left: Any, sign: str, right: Any) -> Any:
     for one, other in ((left, right), (right, left)):
         if isinstance(one, Shown | TypedChance):
             _check_percentage_against(one, other)
+        elif isinstance(one, Text) and isinstance(other, bool) and is_yes_or_no(one):
+            return COMPARISONS[sign](bool(left), bool(right))
         elif isinstance(one, str):
             _check_text_against(_visible(one), other, ordered=sign not in ("eq", "ne"))
     if isinstance(left, Printed) and _is_words(right):
@@ -154,7 +162,7 @@ def _check_percentage_against(share: Shown | TypedChance, other: Any) -> None:
     printed_larger = isinstance(value, Chance) or "%" in show(share)
     if printed_larger and type(other) is int and abs(other) > 1:
         warn(
-            f"{show(share)} counts as {show(ExactDecimal(value))} when compared with {other}. "
+            f"{show(share)} counts as {show(ExactDecimal(value))} beside a whole number. "
             "Multiply it by 100, or compare it with another chance."
         )
 
@@ -185,16 +193,17 @@ def joined(pieces: Iterable[Any]) -> str:
     exact = "".join(map(_in_a_question, pieces))
     in_notation = bool(re.search(r"(?<![^\W\d])[dD][0-9]", exact))
     texts = [
-        str(int(each)) if in_notation and is_number(each) and _is_long(each) else as_text(each)
-        for each in pieces
+        _in_a_question(each) if in_notation and _is_long(each) else as_text(each) for each in pieces
     ]
     if any(isinstance(each, Markup) for each in texts):
         return Markup("".join(map(escape, texts)))
     return Joined.of("".join(texts), exact)
 
 
-def _is_long(number: Any) -> bool:
-    return bool(abs(number) >= 10_000 and number % 1 == 0)
+def _is_long(piece: Any) -> bool:
+    """Whether it prints with a thousands separator."""
+    value: Any = typed_number(piece.exact) if isinstance(piece, Joined) else unshown(piece)
+    return is_number(value) and abs(value) >= 10_000 and value % 1 == 0
 
 
 def as_text(value: Any) -> str:
@@ -205,10 +214,14 @@ def as_text(value: Any) -> str:
 def _in_a_question(value: Any) -> str:
     if isinstance(value, Joined):
         return value.exact
+    if _is_long(value):
+        return str(int(value))
     if isinstance(value, bool) or not is_number(value):
         return str(value)
     if isinstance(value, int):
         return getattr(value, "typed", "").replace("−", "-") or fraction_text(value)
+    if value % 1 == 0 and not isinstance(value, Chance):
+        return str(int(value))
     written = repr(float(value)) if isinstance(value, float) else f"({fraction_text(value)})"
     if isinstance(value, Chance):
         return f"chance({written})"

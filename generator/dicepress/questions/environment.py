@@ -19,7 +19,7 @@ from dicepress.questions.filters import FUNCTIONS, filters
 from dicepress.questions.origins import Origins
 from dicepress.questions.rewrites import ExactValues, TracedNames
 from dicepress.questions.sandbox import Sandbox, bounded
-from dicepress.values.decimals import as_typed
+from dicepress.values.decimals import ExactDecimal, as_typed
 from dicepress.values.display import is_number, show, unshown
 from dicepress.values.text import CellText, Text, has_dice
 from dicepress.values.typed import typed_number
@@ -84,6 +84,7 @@ class QuestionEnvironment(Sandbox):
         ours["_compared"] = arithmetic.compared
         self.filters.update({name: _strict(each) for name, each in ours.items()})
         self.filters.update(_decimal=as_typed, _mapping=_mapping, _valued=self._valued)
+        self.tests["float"] = lambda value: isinstance(value, float | ExactDecimal)
         self.policies["json.dumps_kwargs"] = {"default": _for_json}
 
     def trace_names(self, origins: Origins) -> None:

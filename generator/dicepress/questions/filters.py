@@ -6,10 +6,13 @@ from fractions import Fraction
 from functools import wraps
 from typing import Any
 
+from jinja2 import Environment, pass_environment
+from jinja2.filters import make_attrgetter
 from markupsafe import Markup, escape
 
 from dicepress.core.errors import DicepressError
 from dicepress.questions import arithmetic
+from dicepress.questions.sandbox import bounded, check_size
 from dicepress.values import display
 from dicepress.values.chance import Number, chance
 from dicepress.values.decimals import ExactDecimal, as_typed
@@ -143,6 +146,13 @@ def filters(code: str, jinjas: Mapping[str, Filter]) -> dict[str, Filter]:
         keeps_value = isinstance(value, Shown) and not chars
         return Shown(value.strip(), value.value) if keeps_value else trimmed
 
+    @pass_environment
+    def join(environment: Environment, items: Any, d: Any = "", attribute: Any = None) -> str:
+        pick = make_attrgetter(environment, attribute)
+        pieces = [piece for item in items for piece in (d, pick(item))]
+        check_size(len(pieces) * len(str(d)) // 2)
+        return bounded(arithmetic.joined(pieces[1:]))  # type: ignore[no-any-return]
+
     jinjas_trim = jinjas["trim"]
     formats = (display.percent, display.number, display.signed, display.points, display.one_in)
     return {
@@ -157,7 +167,7 @@ def filters(code: str, jinjas: Mapping[str, Filter]) -> dict[str, Filter]:
         "trim": trim,
         "string": lambda value: arithmetic.joined([value]),
         "fixed": lambda value: value,
-        "join": _over_items(jinjas["join"], lambda join, items: join(map(_as_text, items))),
+        "join": join,
         "sum": _over_items(jinjas["sum"], lambda add, items: add(map(_as_amount, items))),
         **{
             name: _over_items(

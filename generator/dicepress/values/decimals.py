@@ -38,12 +38,16 @@ class ExactDecimal(Fraction):
     __mul__, __rmul__ = _staying("__mul__"), _staying("__rmul__")
     __truediv__, __rtruediv__ = _staying("__truediv__"), _staying("__rtruediv__")
     __mod__, __rmod__ = _staying("__mod__"), _staying("__rmod__")
-    __pow__, __rpow__ = _staying("__pow__"), _staying("__rpow__")
+    __pow__ = _staying("__pow__")
     __neg__, __pos__, __abs__ = _staying("__neg__"), _staying("__pos__"), _staying("__abs__")
     __round__ = _staying("__round__")
     __lt__, __le__ = _comparing("__lt__"), _comparing("__le__")
     __gt__, __ge__ = _comparing("__gt__"), _comparing("__ge__")
     __eq__, __hash__ = _comparing("__eq__"), Fraction.__hash__
+
+    def __rpow__(self, base: Any, _: None = None) -> Any:
+        result = (Fraction(base) if isinstance(base, int | Fraction) else base) ** Fraction(self)
+        return ExactDecimal(result) if type(result) is Fraction else result
 
     # The rest lets a designer's Python treat it as the float that it looks like.
     def __str__(self) -> str:

@@ -50,6 +50,12 @@ class Shown(str):
         """Jinja's `sort`, `min` and `max` compare these."""
         return Shown(str(self).lower(), self.value)
 
+    def upper(self) -> "Shown":
+        return Shown(str(self).upper(), self.value)
+
+    def capitalize(self) -> "Shown":
+        return Shown(str(self).capitalize(), self.value)
+
     def __bool__(self) -> bool:
         """As its value, unless it is a phrase such as 'zero dice'."""
         return bool(self.value) or (is_number(self.value) and any(map(str.isalpha, self)))
@@ -60,7 +66,7 @@ class Shown(str):
     __add__, __radd__ = _by_value(operator.add), _by_value(operator.add, reflected=True)
     __sub__, __rsub__ = _by_value(operator.sub), _by_value(operator.sub, reflected=True)
     __mul__, __rmul__ = _by_value(operator.mul), _by_value(operator.mul, reflected=True)
-    __truediv__ = _by_value(operator.truediv)
+    __truediv__, __mod__ = _by_value(operator.truediv), _by_value(operator.mod)
     __rtruediv__ = _by_value(operator.truediv, reflected=True)
     __abs__, __neg__, __round__ = _by_value(abs), _by_value(operator.neg), _by_value(round)
     __int__, __float__ = _by_value(int), _by_value(float)

@@ -20,6 +20,10 @@ def is_figures(text: str) -> bool:
     return bool(_FIGURES.fullmatch(text.strip()))
 
 
+def is_yes_or_no(text: str) -> bool:
+    return text.strip().lower() in (*_NOES[1:], "yes", "true", "on", language().yes, language().no)
+
+
 def refuse_as_number(text: str) -> NoReturn:
     fix = "Give a number, with no quotes or thousands separator. To join texts, write ~."
     raise DicepressError(
