@@ -17,6 +17,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from dicepress.core.errors import DicepressError, TooLargeError
 from dicepress.core.fingerprint import fingerprint
+from dicepress.core.remarks import Note, listening
 from dicepress.rosters.roster import read_roster
 from dicepress.values.chance import Chance
 
@@ -320,3 +321,93 @@ def test_any_file_gives_a_roster_or_a_message(data):
         cast = roster(data)
         assert all(len(row) == len(cast.columns) for row in cast)
         assert fingerprint(pickle.loads(pickle.dumps(cast))) == fingerprint(cast)
+
+
+def noted(data):
+    with listening() as remarks:
+        cast = roster(data)
+    assert all(isinstance(each, Note) for each in remarks.warnings)
+    return cast, " ".join(remarks.warnings)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        'Roll,Cost\n"1,2","1,500"\n3,20',
+        'Hits on,Cost\n"3,6","1,500"\n"1,2",20',
+        "Faces;Cost\n1,2,3;1,500\n4,5;20",
+        workbook([["Roll", "Cost"], ["1,2", "1,500"]]),
+    ],
+    ids=range(4),
+)
+def test_a_list_of_rolls_proves_no_decimal_comma(data):
+    assert "column Cost: '1,500' could mean 1500 or 1.500" in refusal(data)
+
+
+def test_each_column_has_its_own_decimal_mark():
+    cast, said = noted('Pips,Cost,Kg\n"1,2","1,500","1,500"\n3-6,"1,000,000","0,5"')
+    assert (list(cast[0]), said) == (["1,2", 1500, Fraction(3, 2)], "")
+
+
+def test_a_decimal_comma_taken_from_another_column_is_noted():
+    cast, said = noted("Name;Kg;Cost\nRope;2,5;1.500")
+    assert cast[0]["cost"] == 1500
+    assert "row 2, column Cost: '1.500' is read as 1500" in said
+
+
+@pytest.mark.parametrize("inside", "|;\t")
+def test_a_quoted_cell_holds_no_separators(inside):
+    text = "Pick.\n" + f"Might {inside} Dodge {inside} Bite\n" * 6 + "End."
+    cast = roster(f'Name,HP,Text\nWitch,5,"{text}"\nKnight,7,Plate.')
+    assert [list(row) for row in cast] == [["Witch", 5, text], ["Knight", 7, "Plate."]]
+
+
+@pytest.mark.parametrize(
+    ("firsts", "printed"),
+    [
+        (("1", "2-6"), "Rope, Lamp"),
+        (("Tool", "Tool"), "Rope, Lamp"),
+        (("Climber", "Miner"), "Climber, Miner"),
+    ],
+)
+def test_a_name_column_may_stand_anywhere(firsts, printed):
+    loot = roster("Key,Name,Cost\n{},Rope,2\n{},Lamp,5\nTotal,,7".format(*firsts))
+    assert (str(loot), loot["lamp"]["cost"], loot[1:]["Lamp"]["cost"]) == (printed, 5, 5)
+    assert firsts[0] in loot
+    assert firsts[0] == firsts[1] or loot[firsts[1]]["cost"] == 5
+
+
+def test_a_first_cell_wins_over_another_rows_name():
+    assert roster("Foe,Name\nAsh,Bo\nBo,Ash")["Ash"]["name"] == "Bo"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "a,b\nx,08/15/26\ny,30/120",
+        "a,Range\nx,15.08.26",
+        workbook([["a", "CR"], ["x", datetime.date(2026, 1, 4)], ["y", 2]], {"B2": "mm/dd/yy"}),
+    ],
+    ids=range(3),
+)
+def test_a_date_with_a_year_among_pairs_is_refused(data):
+    assert "turned into a date" in refusal(data)
+
+
+def test_a_doubtful_date_is_noted_and_a_real_one_is_not():
+    data = workbook([["a", "Reach"], ["x", datetime.date(2026, 8, 15)]], {"B2": "mm/dd/yy"})
+    assert "row 2, column Reach: '2026-08-15' may be" in noted(data)[1]
+    assert not noted("a,Date,Range\nx,08/15/26,12/24/48\ny,08/16/26,10/20/30\nz,,5/10")[1]
+
+
+def test_a_workbooks_other_sheets_can_be_named():
+    def change(book):
+        for row in (["Name", "HP"], ["Orc", 9]):
+            (book["Big Foes"] if "Big Foes" in book else book.create_sheet("Big Foes")).append(row)
+        book["Big Foes"].sheet_state = "hidden"
+
+    data = workbook([["Name", "HP"], ["Ash", 7]], change=change)
+    assert str(read_roster(data, "game.xlsx")) == "Ash"
+    assert str(read_roster(data, "game.xlsx#big foes")) == "Orc"
+    with pytest.raises(DicepressError, match="Did you mean 'Big Foes'"):
+        read_roster(data, "game.xlsx#Big Fos")

@@ -1,12 +1,15 @@
 """What a roster's cell means: a number where it is one, and otherwise the text as typed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 from typing import TypeAlias
 
 from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import note
+from dicepress.rosters.dates import Dates
 from dicepress.values.text import CellText
 from dicepress.values.typed import typed_as
 
@@ -14,9 +17,7 @@ Cell: TypeAlias = str | bool | int | Fraction
 
 _NUMBER = re.compile(r"([-+−–]?)((?:[0-9][0-9.,'’ \u00a0\u202f]{0,38})?[.,]?[0-9])\s?(%?)")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．＋－％", "0123456789.+-%")
-_MONTH = "(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
-_MANGLED = re.compile(rf"\d\d?(?:-|\. ){_MONTH}|{_MONTH}-\d\d", re.IGNORECASE)
-_FULL_DATE = re.compile(r"\d\d?[./]\d\d?[./]\d{4}|\d{4}-\d\d-\d\d")
+_ROLL = re.compile(r"(?:rolls?|results?|die|dice|\d*d\d+)(?: .*)?", re.IGNORECASE)
 _SPREADSHEET_ERROR = re.compile(r"#(?:REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!|SPILL!)")
 AS_TEXT = "Format the column as Text in the spreadsheet, and type the value again."
 
@@ -43,36 +44,71 @@ def _readings(digits: str) -> dict[str, str]:
     return readings
 
 
-def decimal_marks(texts: Iterable[str]) -> set[str]:
+def _decimal_marks(texts: Iterable[str]) -> set[str]:
     """The decimal marks that these cells prove: 1,5 and 1.234.567 both prove the comma."""
     typed = (text for text in texts if not isinstance(text, Figure))
     numbers = (found[2] for text in typed if (found := _NUMBER.fullmatch(text)))
     return {mark for digits in numbers if len(marks := _readings(digits)) == 1 for mark in marks}
 
 
+def _may_be_two_rolls(text: str) -> bool:
+    """1,2 and 3,6 may be. 0,5 and 7,2 cannot, and 1,5 is far likelier a half."""
+    found = re.fullmatch(r"([1-9]\d?),([1-9]\d?)", text)
+    first, second = map(int, found.groups()) if found else (0, 0)
+    return second == first + 1 or (second > first and second not in (5, 25, 50, 75))
+
+
+def _are_lists(heading: str, texts: Sequence[str]) -> bool:
+    """Whether commas part the results of a roll, as in 1,2 then 3-5 then 6."""
+    if any(re.fullmatch(r"\d\d?(?:,\d\d?){2,}", text) for text in texts):
+        return True
+    if not all(re.fullmatch(r"\d\d?(?:[,–-]\d\d?)?", text) for text in texts if text):
+        return False
+    ends = [[int(each) for each in re.findall(r"\d+", text)] for text in texts if text]
+    pairs = [text for text in texts if "," in text]
+    is_run = len(ends) > 1 and all(one[-1] + 1 == other[0] for one, other in pairwise(ends))
+    return (is_run or bool(_ROLL.fullmatch(heading))) and all(map(_may_be_two_rolls, pairs))
+
+
 class Column:
     """Reads cells in the light of the others in their column."""
 
-    def __init__(self, texts: list[str], in_file: set[str], usual: set[str]) -> None:
-        """`in_file` are the decimal marks that the file proves. `usual` ones need no proof."""
-        self.marks = decimal_marks(texts) or in_file
+    def __init__(self, heading: str, texts: Sequence[str], usual: set[str]) -> None:
+        """`usual` are the decimal marks that need no proof."""
         self.usual = usual
-        self.has_lists = any(re.fullmatch(r"\d\d?(?:,\d\d?){2,}", text) for text in texts)
+        self.has_lists = _are_lists(heading, texts)
+        self.marks = _decimal_marks(t for t in texts if not (self.has_lists and "," in t))
+        sure = _decimal_marks(text for text in texts if not _may_be_two_rolls(text))
+        self.marks_for_others = self.marks & sure
         numbers = sum(bool(_NUMBER.fullmatch(text)) for text in texts)
         self.has_numbers = not self.has_lists and numbers * 2 >= len(texts)
-        self.has_pairs = any(re.fullmatch(r"\d+ ?[/–-] ?\d+", text) for text in texts)
+        self.dates = Dates(heading, texts)
+        self._has_noted = False
 
-    def read(self, text: str, origin: str) -> Cell:
+    def _note(self, problem: str, origin: str) -> None:
+        """Once for a column."""
+        if not self._has_noted:
+            note(problem, origin)
+        self._has_noted = True
+
+    def read(self, text: str, origin: str, in_file: set[str]) -> Cell:
+        """`in_file` are the decimal marks that other columns prove."""
         if isinstance(text, Unreadable):
             raise DicepressError(text.problem, fix=text.fix)
         if _SPREADSHEET_ERROR.fullmatch(text):
             raise DicepressError(
                 f"The spreadsheet left its error {text} here.", fix=f"Mend its formula. {AS_TEXT}"
             )
-        if _MANGLED.fullmatch(text) or (self.has_pairs and _FULL_DATE.fullmatch(text)):
+        if self.dates.is_surely_mangled(text):
             raise DicepressError(
                 f"'{text}' looks like a value such as 8/15 that a spreadsheet turned into a date.",
                 fix=f"{AS_TEXT} If it is a date, write its month in full.",
+            )
+        if self.dates.may_be_mangled(text):
+            self._note(
+                f"'{text}' may be a value such as 8/15 that a spreadsheet turned into a date. "
+                f"{AS_TEXT} If it is a date, put Date in the column's heading.",
+                origin,
             )
         if text.lower() in ("true", "false"):
             return text.lower() == "true"
@@ -84,9 +120,16 @@ class Column:
             cell.among_numbers = self.has_numbers
             return cell
         if len(set(readings.values())) > 1:
-            marks = {"."} if isinstance(text, Figure) else self.marks or self.usual & set(text)
+            own = {"."} if isinstance(text, Figure) else self.marks
+            marks = own or in_file or self.usual & set(text)
+            small, large = sorted(readings.values(), key=Fraction)
+            if not own and marks == {","}:
+                self._note(
+                    f"'{text}' is read as {readings[',']}, since another column has decimal "
+                    f"commas. To be sure, write {large}, or {found[2]}0 for the smaller number.",
+                    origin,
+                )
             if len(marks) != 1:
-                small, large = sorted(readings.values(), key=Fraction)
                 raise DicepressError(
                     f"'{text}' could mean {large} or {small}.",
                     fix=f"Write {large}, or {found[2]}0 for the smaller number.",

@@ -11,6 +11,8 @@ from dicepress.rosters.limits import ROSTER_CELLS
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_ROWS = 200
+# What stands inside a quoted cell says nothing of how cells are parted.
+_QUOTED = re.compile(r'(^|[\t;,|]) *+"(?:[^"]|"")*+"(?= *+(?:[\t;,|]|$))', re.MULTILINE)
 
 
 def read_rows(text: str) -> tuple[dict[int, list[str]], str]:
@@ -18,8 +20,9 @@ def read_rows(text: str) -> tuple[dict[int, list[str]], str]:
     declared = re.match(r'"?sep=([\t;,|])"?[\t;,]*\n', text, re.IGNORECASE)
     if declared:
         text = text[declared.end() :]
-    separator = declared[1] if declared else max(_SEPARATORS, key=lambda each: _fit(text, each))
-    if not declared and not _fit(text, separator)[0]:
+    sample = _QUOTED.sub(r"\1cell", text[:100_000])
+    separator = declared[1] if declared else max(_SEPARATORS, key=lambda each: _fit(sample, each))
+    if not declared and not _fit(sample, separator)[0]:
         separator = ","
     size = text.count(separator) + text.count("\n")
     ROSTER_CELLS.check(
@@ -43,7 +46,7 @@ def read_rows(text: str) -> tuple[dict[int, list[str]], str]:
 
 def _fit(text: str, separator: str) -> tuple[bool, int, int]:
     """How well a separator parts the text: at all, in how many like rows, and into how many."""
-    reader = csv.reader(io.StringIO(text[:100_000]), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     widths = [len(row) for row in islice(reader, _SAMPLE_ROWS) if row]
     usual = Counter(width for width in widths if width > 1).most_common(1)
     width, count = usual[0] if usual else (0, 0)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dicepress.core.errors import DicepressError, located, raise_all, suggest
 from dicepress.core.text import decode, key_name, slug
 from dicepress.rosters import csv_rows, xlsx_rows
-from dicepress.rosters.cells import Cell, Column, decimal_marks
+from dicepress.rosters.cells import Cell, Column
 from dicepress.rosters.header import HeadedRows, find_table
 
 _MOST_ERRORS = 20
@@ -17,9 +17,16 @@ class Entry:
     """One entry. It has no public attribute, so that any heading can be one."""
 
     def __init__(
-        self, name: str, cells: Sequence[Cell], headings: "_Headings", number: int
+        self,
+        name: str,
+        keys: tuple[str, str],
+        cells: Sequence[Cell],
+        headings: "_Headings",
+        number: int,
     ) -> None:
+        """`keys` are its first cell and its Name, as typed."""
         self._name = name
+        self._keys = keys
         self._cells = tuple(cells)
         self._headings = headings
         self._number = number
@@ -56,7 +63,8 @@ class Entry:
     __repr__ = __str__
 
     def __fingerprint__(self) -> object:
-        return self._headings.names, [(cell, getattr(cell, "typed", "")) for cell in self._cells]
+        cells = [(cell, getattr(cell, "typed", "")) for cell in self._cells]
+        return self._name, self._headings.names, cells
 
 
 def headings_of(entry: Entry) -> tuple[str, ...]:
@@ -80,14 +88,18 @@ class _Headings:
 
 
 class Roster:
-    """Rows in the file's order. `roster["Ines"]` finds one by its first cell."""
+    """Rows in the file's order. `roster["Ines"]` finds one by its first cell or its Name."""
 
     def __init__(self, rows: Sequence[Entry], headings: _Headings) -> None:
         self._rows = tuple(rows)
         self._headings = headings
-        self._named: dict[str, list[Entry]] = {}
+        firsts: dict[str, list[Entry]] = {}
+        names: dict[str, list[Entry]] = {}
         for row in rows:
-            self._named.setdefault(_row_key(str(row)), []).append(row)
+            firsts.setdefault(_row_key(row._keys[0]), []).append(row)
+            names.setdefault(_row_key(row._keys[1]), []).append(row)
+        # A first cell wins, unless several rows share it.
+        self._named = names | {k: v for k, v in firsts.items() if len(v) == 1 or k not in names}
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -102,11 +114,11 @@ class Roster:
                 return self._rows[key]
             raise DicepressError(
                 f"{file} has {len(self)} entries, so there is none at position {key}.",
-                fix="Positions start at 0. To find an entry by its first cell, put that in quotes.",
+                fix="Positions start at 0. To find an entry by its name, put that in quotes.",
             )
         name = str(key)
         rows = self._named.get(_row_key(name), [])
-        rows = [row for row in rows if str(row) == name] or rows
+        rows = [row for row in rows if name in row._keys] or rows
         if not rows:
             raise DicepressError(
                 f"{file} has no entry '{name[:60]}'.", fix=suggest(name, map(str, self._rows))
@@ -143,15 +155,24 @@ def _row_key(name: str) -> str:
     return key_name(name).replace("’", "'")
 
 
+def file_and_sheet(path: str) -> tuple[str, str | None]:
+    """A roster's path may name a workbook's sheet: game.xlsx#Monsters."""
+    found = re.fullmatch(r"(.*?\.xls[xm]) *#([^/\\]*)", path, re.IGNORECASE)
+    return (found[1], found[2].strip()) if found else (path, None)
+
+
 def read_roster(data: bytes, file: str) -> Roster:
     """A CSV, TSV or xlsx file, told apart by its content and not its name."""
+    name = file_and_sheet(file)[1]
     with located(file=file):
         if data.startswith(b"\xd0\xcf\x11\xe0"):
             raise DicepressError(
                 "This is an old .xls workbook, or has a password.", fix=xlsx_rows.SAVE_AS
             )
         if data.startswith(b"PK\x03\x04"):
-            sheet, separator = xlsx_rows.read_rows(data), ""
+            sheet, separator = xlsx_rows.read_rows(data, name), ""
+        elif name is not None:
+            raise DicepressError("This is no workbook, so it has no sheets.", fix=xlsx_rows.SAVE_AS)
         else:
             sheet, separator = csv_rows.read_rows(decode(data, file))
         table = find_table(sheet)
@@ -160,30 +181,38 @@ def read_roster(data: bytes, file: str) -> Roster:
 
 
 def _read_rows(table: HeadedRows, headings: _Headings, separator: str) -> list[Entry]:
-    marks = decimal_marks(cell for row in table.rows.values() for cell in row)
     # Semicolons part the cells where the comma is the decimal mark, so there 1.234 is in doubt.
     point = set() if separator == ";" else {"."}
-    columns = [
-        Column(list(texts), marks, point) for texts in zip(*table.rows.values(), strict=True)
-    ]
+    by_column = list(zip(*table.rows.values(), strict=True))
+    columns = [Column(*each, point) for each in zip(table.headings, by_column, strict=False)]
+    marks = {mark for column in columns for mark in column.marks_for_others}
+    name_at = headings.index("name") or 0
+    is_named_first = not by_column or _are_names(by_column[0])
     rows, errors = [], []
     for number, texts in table.rows.items():
         cells = []
         for text, column, heading in zip(texts, columns, table.headings, strict=True):
             place = f"row {number}, column {heading}"
             try:
-                cells.append(column.read(text, f"{headings.file}, {place}"))
+                cells.append(column.read(text, f"{headings.file}, {place}", marks))
             except DicepressError as error:
                 error.locate(place=place)
                 errors.append(error)
-        rows.append(Entry(str(texts[0]), cells, headings, number))
+        keys = str(texts[0]), str(texts[name_at] or texts[0])
+        rows.append(Entry(keys[not is_named_first], keys, cells, headings, number))
     raise_all(errors[:_MOST_ERRORS])
     return rows[:-1] if len(rows) > 1 and _is_total(rows[-1], rows[:-1]) else rows
 
 
+def _are_names(texts: Sequence[str]) -> bool:
+    """Rolls and numbers name no row, and nor do kinds that rows share."""
+    worded = sum(any(map(str.isalpha, text)) for text in texts if not _TOTAL.fullmatch(text))
+    return worded * 2 >= len(texts) and len(set(texts)) == len(texts)
+
+
 def _is_total(last: Entry, others: list[Entry]) -> bool:
     """A row that sums the others is no entry. 'Total' cover, with figures of its own, is one."""
-    if not _TOTAL.fullmatch(str(last)):
+    if not any(map(_TOTAL.fullmatch, last._keys)):
         return False
     columns = zip(last, zip(*others, strict=True), strict=True)
     return any(

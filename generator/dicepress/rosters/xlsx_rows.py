@@ -10,7 +10,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from dicepress.core.errors import DicepressError
+from dicepress.core.errors import DicepressError, suggest
+from dicepress.core.text import key_name
 from dicepress.rosters.cells import AS_TEXT, Figure, Unreadable
 from dicepress.rosters.limits import ROSTER_CELLS, WORKBOOK_SIZE
 
@@ -20,8 +21,8 @@ _TRIM = "Delete the rows, columns and sheets that the book does not use."
 _MERGE = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 
 
-def read_rows(data: bytes) -> Rows:
-    """The first visible sheet that holds a table, by row number."""
+def read_rows(data: bytes, name: str | None = None) -> Rows:
+    """The sheet of that name, or else the first visible one that holds a table, by row number."""
     from openpyxl.reader.excel import ExcelReader, load_workbook
 
     try:
@@ -32,7 +33,7 @@ def read_rows(data: bytes) -> Rows:
             values.read()
             parts = {sheet.name: link.target for sheet, link in values.parser.find_sheets()}
             first: Rows = {}
-            for sheet in (each for each in values.wb.worksheets if each.sheet_state == "visible"):
+            for sheet in _wanted(values.wb.worksheets, name):
                 rows = _rows(sheet, formulas[sheet.title])
                 _fill_merged(rows, values.archive.read(parts[sheet.title]))
                 if sum(sum(map(bool, row)) > 1 for row in rows.values()) > 1:
@@ -43,6 +44,18 @@ def read_rows(data: bytes) -> Rows:
         raise
     except Exception:  # openpyxl raises many kinds on a damaged file.
         raise DicepressError("This is damaged, or is not an xlsx workbook.", fix=SAVE_AS) from None
+
+
+def _wanted(sheets: list[Any], name: str | None) -> list[Any]:
+    if name is None:
+        return [each for each in sheets if each.sheet_state == "visible"]
+    named = [each for each in sheets if each.title == name]
+    if named := named or [each for each in sheets if key_name(each.title) == key_name(name)]:
+        return named[:1]
+    raise DicepressError(
+        f"This workbook has no sheet '{name[:60]}'.",
+        fix=suggest(name, [each.title for each in sheets]),
+    )
 
 
 def _check_size(data: bytes) -> None:
