@@ -15,6 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jinja2.sandbox import SandboxedEnvironment
 
+from books import run, write_book
 from dicepress.core.errors import DicepressError, TooLargeError
 from dicepress.core.fingerprint import fingerprint
 from dicepress.core.remarks import Note, listening
@@ -400,7 +401,7 @@ def test_a_doubtful_date_is_noted_and_a_real_one_is_not():
     assert not noted("a,Date,Range\nx,08/15/26,12/24/48\ny,08/16/26,10/20/30\nz,,5/10")[1]
 
 
-def test_a_workbooks_other_sheets_can_be_named():
+def test_a_workbooks_other_sheets_can_be_named(tmp_path):
     def change(book):
         for row in (["Name", "HP"], ["Orc", 9]):
             (book["Big Foes"] if "Big Foes" in book else book.create_sheet("Big Foes")).append(row)
@@ -408,6 +409,7 @@ def test_a_workbooks_other_sheets_can_be_named():
 
     data = workbook([["Name", "HP"], ["Ash", 7]], change=change)
     assert str(read_roster(data, "game.xlsx")) == "Ash"
-    assert str(read_roster(data, "game.xlsx#big foes")) == "Orc"
+    write_book(tmp_path, settings='rosters.foes = "game.xlsx#big foes"', files={"game.xlsx": data})
+    assert run("ask", "foes.orc.hp", "--book", tmp_path).out.strip() == "9"
     with pytest.raises(DicepressError, match="Did you mean 'Big Foes'"):
         read_roster(data, "game.xlsx#Big Fos")

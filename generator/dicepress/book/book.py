@@ -178,10 +178,10 @@ def _rosters(
 ) -> dict[str, Any]:
     rosters = {}
     for name, path in settings.rosters.items():
-        from dicepress.rosters.roster import read_roster
+        from dicepress.rosters.roster import file_and_sheet, read_roster
 
         with located(file=file.name, line=file.line_of(("rosters", name))):
             _claim_name(name, mechanics)
-            data = folder.read(path)
+            data = folder.read(file_and_sheet(path)[0])
         rosters[name] = read_roster(data, path)
     return rosters
