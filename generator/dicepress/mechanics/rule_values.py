@@ -49,22 +49,57 @@ def recording(kind: type[_T], table: str, keys: tuple[str, ...]) -> type[_T]:
         rule = f"{table}.{key_name(key)}"
 
         def value(self: object) -> Any:
-            read(rule)
+            if key not in _replaced(self):
+                read(rule)
             return self.__dict__[key]
 
         return property(value, lambda self, new: self.__dict__.__setitem__(key, new))
 
-    made: Any = type(kind.__name__, (kind,), {"__module__": kind.__module__})
+    def whole(method: Callable[..., Any]) -> Callable[..., Any]:
+        def reading_all(self: object, *args: Any, **kwargs: Any) -> Any:
+            for key in keys:
+                getattr(self, key)
+            return method(self, *args, **kwargs)
+
+        return reading_all
+
+    def make(self: Any, /, **values: Any) -> None:
+        kind.__init__(self, **values)
+        object.__setattr__(self, "_replaced", frozenset(keys))
+
+    def model_copy(self: Any, *, update: Any = None, deep: bool = False) -> Any:
+        copy = RuleSettings.model_copy(self, update=update, deep=deep)
+        object.__setattr__(copy, "_replaced", _replaced(self).union(update or ()))
+        return copy
+
+    members = {"__module__": kind.__module__, "__slots__": ("_replaced",)}
+    made: Any = type(kind.__name__, (kind,), members)
     for key in keys:
         setattr(made, key, recorded(key))
+    if issubclass(kind, RuleSettings):
+        made.__init__, made.model_copy = make, model_copy
+        # A hash is how functools.cache would hide the reads of every call but the first.
+        for name in ("__hash__", "__iter__", "model_dump"):
+            setattr(made, name, whole(getattr(kind, name)))
     return made  # type: ignore[no-any-return]
+
+
+def _replaced(settings: object) -> frozenset[str]:
+    """The keys whose values a mechanic put in the place of the book's."""
+    try:
+        return object.__getattribute__(settings, "_replaced")  # type: ignore[no-any-return]
+    except AttributeError:
+        return frozenset()
 
 
 def as_attributes(table: str, settings: object) -> object:
     if not isinstance(settings, Mapping):
+        object.__setattr__(settings, "_replaced", frozenset())
         return settings
     values = {key_name(key): deepcopy(value) for key, value in settings.items()}
-    return recording(PlainRules, table, tuple(values))(**values)
+    rules = recording(PlainRules, table, tuple(values))(**values)
+    object.__setattr__(rules, "_replaced", frozenset())
+    return rules
 
 
 def guarded(settings: type[RuleSettings], file: str) -> type[RuleSettings]:

@@ -29,6 +29,7 @@ from dicepress.dice.pool import Pool
 from dicepress.solver.advice import Advice, RankedMove
 from dicepress.solver.error_location import MECHANIC_PREFIX, locating_errors, source_of
 from dicepress.solver.limits import BRANCHES
+from dicepress.solver.replay import Replay, Step
 
 _UNSTORED = "This answer is not stored in the cache"
 _DATA = (type(None), int, float, Fraction, str, range, Distribution, Pool, Advice, RankedMove)
@@ -246,6 +247,8 @@ def _is_data(value: Any) -> bool:
         return False
     if isinstance(value, list | tuple):
         return all(map(_is_data, value))
+    if kind in (Replay, Step):
+        return all(map(_is_data, vars(value).values()))
     if kind is dict:
         return all(map(_is_data, value.items()))
     return isinstance(value, (*_DATA, Enum))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from enum import Enum
 
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.values.chance import Number
@@ -64,3 +65,11 @@ def rank(values: Iterable[tuple[str, Number]], *, lowest_first: bool = False) ->
         loss = max(best - value, value - best)
         ranked.append(RankedMove(move, value, loss if loss > TIE else loss - loss))
     return Advice(tuple(ranked))
+
+
+def move_name(move: object) -> str:
+    if isinstance(move, Enum):
+        return move.value if isinstance(move.value, str) else move.name.lower().replace("_", " ")
+    if isinstance(move, tuple) and type(move) is tuple:
+        return " ".join(map(move_name, move)) or "()"
+    return str(move)

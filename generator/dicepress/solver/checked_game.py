@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from dicepress.core.errors import DicepressError
 from dicepress.solver import limits
@@ -16,7 +16,16 @@ Strategy: TypeAlias = Callable[[Any], Any]
 SUM_TOLERANCE = 1e-9
 
 _FRACTIONS = "Write chances as Fraction(1, 6), or take them from dice('d6').items()."
-_PAIRS = "Give (position, chance) pairs: [(position, 1)] for a move without luck."
+_PAIRS = (
+    "Give (position, chance) pairs: [(position, 1)] for a move without luck. "
+    "A reward may follow the chance."
+)
+
+
+class Outcome(NamedTuple):
+    position: Hashable
+    chance: Any
+    reward: Any
 
 
 class CheckedGame:
@@ -67,12 +76,27 @@ class CheckedGame:
             raise mistake(strategy, problem, f"The legal moves are {brief(moves)}.", at(position))
         return move
 
-    def chances(self, position: Hashable, move: object) -> list[tuple[Hashable, Any]]:
+    def chances(self, position: Hashable, move: object) -> list[Outcome]:
         """The outcomes that can happen, with chances that are known to be sound."""
+        return [each for each in self._outcomes(position, move) if each.chance > 0]
+
+    def named_outcomes(self, position: Hashable, move: object) -> list[tuple[Any, Outcome]]:
+        """The same, under the game's names for them, or else numbered from 1."""
+        outcomes = self._outcomes(position, move)
+        names: list[Any] = list(range(1, len(outcomes) + 1))
+        if method := getattr(self.rules, "outcome_names", None):
+            fix = "Give a name for each outcome of chances(), in the same order."
+            names = self._listed(method, fix, position, move) if len(outcomes) > 1 else names
+            if len(names) != len(outcomes):
+                problem = f"There are {len(names)} names for {len(outcomes)} outcomes."
+                raise mistake(method, problem, fix, f"{at(position)}, move {brief(move)}")
+        return [(name, each) for name, each in zip(names, outcomes, strict=True) if each.chance > 0]
+
+    def _outcomes(self, position: Hashable, move: object) -> list[Outcome]:
         method, place = self.rules.chances, f"{at(position)}, move {brief(move)}"
         outcomes = []
         for pair in self._listed(method, _PAIRS, position, move):
-            if not isinstance(pair, tuple | list) or len(pair) != 2:
+            if not isinstance(pair, tuple | list) or len(pair) not in (2, 3):
                 raise mistake(method, f"An outcome is {brief(pair)}.", _PAIRS, place)
             after = _hashable(pair[0], method, place)
             try:
@@ -82,13 +106,18 @@ class CheckedGame:
             if chance < 0:
                 problem = f"The chance of {brief(after)} is {pair[1]}, which is negative."
                 raise mistake(method, problem, "A chance lies between 0 and 1.", place)
-            outcomes.append((after, chance))
-        total = sum(chance for _, chance in outcomes)
+            try:
+                reward = to_number(pair[2] if len(pair) == 3 else 0, exact=self.exact)
+            except NotANumberError as error:
+                fix = "Give a whole number or a Fraction. A cost is a negative reward."
+                raise mistake(method, f"A reward is {error}.", fix, place) from None
+            outcomes.append(Outcome(after, chance, reward))
+        total = sum(each.chance for each in outcomes)
         if abs(total - 1) > (0 if self.exact else SUM_TOLERANCE):
             shown = plain(total) if self.exact else f"{total:.12g}"
             fix = f"List every outcome once. {_FRACTIONS}"
             raise mistake(method, f"The chances sum to {shown}, not 1.", fix, place)
-        return [(after, chance) for after, chance in outcomes if chance > 0]
+        return outcomes
 
     def review(self, position: Hashable) -> None:
         """Raise whatever is wrong with the game at one position."""

@@ -1,7 +1,7 @@
 """Best play in one stage whose positions can repeat.
 
 State: a position of the stage. Recurrence: its value is the best, for its chooser, over its moves
-of the average value after the move; values outside the stage are known.
+of the average reward and value after the move; values outside the stage are known.
 
 The method is Hoffman and Karp's. The leader fixes a strategy that ends play whatever the other
 player does. The other player's best reply is found in full by policy iteration, and only then does
@@ -9,6 +9,10 @@ the leader switch, wherever a move is strictly better. (Letting both switch at o
 for ever.) Strict switches keep play finite and raise the leader's values, so no strategy returns
 and the method ends. Rounding is checked at the end: the error left in the recurrence, times the
 expected number of moves in the stage, must be within TOLERANCE of the largest value in reach.
+
+With rewards, a strict switch may open a cycle, but only one in which the leader gains on average.
+The other player's reply then starts from moves that leave it. If there are none, the leader's
+gain has no bound, which is a mistake.
 """
 
 from functools import cached_property
@@ -33,6 +37,10 @@ class EndlessError(Exception):
 
     def __init__(self, position: int, by: tuple[int, ...]) -> None:
         self.position, self.by = position, by
+
+
+class UnboundedError(EndlessError):
+    """The player in `by` gains by every lap of a cycle, and cannot be made to leave it."""
 
 
 def best_of(worth: Array, first: Array, sign: Array) -> tuple[Array, Array]:
@@ -63,6 +71,7 @@ class Cycles:
         self.starts = starts - starts[0]
         self.target = graph.target[starts[0] : starts[-1]]
         self.chance = graph.chance[starts[0] : starts[-1]]
+        self.reward = None if graph.reward is None else graph.reward[starts[0] : starts[-1]]
         self.inside = self.target >= stage.low
 
     def solve(self, values: Array, choosers: tuple[int, ...]) -> Array:
@@ -74,12 +83,15 @@ class Cycles:
             self._end(self.first[:-1], everything, self.sign != sign, (-sign,))
         exits = values[self.target[~self.inside]]
         scale = 0 if self.graph.exact else np.abs(exits).max()
+        if self.reward is not None and not self.graph.exact:
+            scale = max(scale, np.abs(self.reward).max())
         values[self.span] = 0
         leaving = self.graph.worth(values, self.stage.low, self.stage.high)
         policy = self._guess(leaving, exits, choosers[0])
         policy = self._end(policy, everything, self.sign != choosers[0], (-choosers[0],))
         loss = self._improve(policy, values, leaving, choosers[0], scale)
-        if not self.graph.exact:
+        scale = self._scale(scale, values)
+        if self.reward is None and not self.graph.exact:
             values[self.span] = values[self.span].clip(exits.min(), exits.max())
         tied = loss <= (0 if self.graph.exact else max(TIE, 2 * _NOISE * scale))
         policy = first_of(tied, self.first)
@@ -99,6 +111,12 @@ class Cycles:
             rows, columns = columns, rows
         return Equations(self.size, self.stage.cycle, rows, columns, self.chance[outcomes])
 
+    def _scale(self, least: float, values: Array) -> float:
+        """Rewards can add up to more than any of them, or any value outside."""
+        if self.reward is None or self.graph.exact:
+            return least
+        return max(least, float(np.abs(values[self.span]).max()))
+
     def _guess(self, leaving: Array, exits: Array, leader: int) -> Array:
         """A few cheap sweeps of the recurrence usually find the best moves at once."""
         if self.graph.exact or len(self.owner) == self.size:
@@ -113,7 +131,7 @@ class Cycles:
         return first_of(best_of(steps @ rough + leaving, self.first, self.sign)[1] == 0, self.first)
 
     def _improve(
-        self, policy: Array, values: Array, leaving: Array, leader: int, scale: float
+        self, policy: Array, values: Array, leaving: Array, leader: int, least: float
     ) -> Array:
         """Hoffman and Karp's rounds. Returns each move's loss under the final values."""
         follows = self.sign != leader
@@ -124,11 +142,15 @@ class Cycles:
                 break
             worth = self.graph.worth(values, self.stage.low, self.stage.high)
             best, loss = best_of(worth, self.first, self.sign)
+            scale = self._scale(least, values)
             switch = loss[policy] > (0 if self.graph.exact else _NOISE * scale)
             if (switch & follows).any():
                 switch &= follows
             better = np.where(switch, first_of(loss == 0, self.first), policy)
-            if (switch & ~follows).any():
+            if self.reward is not None:
+                clear = switch & (loss[policy] > (0 if self.graph.exact else TOLERANCE * scale))
+                better = self._switched(policy, better, clear, leader)
+            elif (switch & ~follows).any():
                 # Rounding can make a move that only marks time look strictly better.
                 allowed = follows[self.owner]
                 allowed[policy] = allowed[better] = True
@@ -141,6 +163,19 @@ class Cycles:
                 return loss
             policy = better
         raise UnsettledError
+
+    def _switched(self, policy: Array, better: Array, clear: Array, leader: int) -> Array:
+        """The next policy of a game with rewards. `clear` switches are more than rounding."""
+        nobody, allowed = np.zeros(self.size, bool), np.zeros(len(self.owner), bool)
+        if not clear.any():
+            allowed[policy] = allowed[better] = True
+            return self._end(better, allowed, nobody, (leader,))
+        better, sign = np.where(clear, better, policy), int(self.sign[clear][0])
+        allowed[better] = True
+        try:
+            return self._end(better, allowed | (self.sign != sign)[self.owner], nobody, (sign,))
+        except EndlessError as endless:
+            raise UnboundedError(endless.position, endless.by) from None
 
     @cached_property
     def _into(self) -> Any:

@@ -1,11 +1,15 @@
 """Listing every position that play can reach, and checking the game's answers on the way.
 
 Nearly all of a solve is spent here, calling the designer's code. So the inner loop only gathers,
-and chances are converted and checked a batch at a time.
+and chances are converted and checked a batch at a time. Past a small size, play is followed from
+the newest position for as long as that finds more: so a game past the limit is refused long before
+all that it has shown is listed.
 """
 
 import gc
 import sys
+from array import array
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
 from typing import Any
@@ -23,6 +27,7 @@ from dicepress.values.chance import Chance
 
 _BATCH_POSITIONS = 2048
 _BATCH_OUTCOMES = 50_000
+_NEAREST_FIRST = 10_000  # So that a mistake is shown at a position that is easy to reach.
 # Bytes at the peak of a solve, besides the position itself.
 _PER_POSITION, _PER_OUTCOME, _PER_EXACT_OUTCOME = 200, 36, 120
 _SMALLER = (
@@ -51,12 +56,16 @@ class _Explorer:
         self.game, self.known = game, known
         self.positions = list(dict.fromkeys(roots))
         self.numbers = {position: number for number, position in enumerate(self.positions)}
+        self.waiting = deque(range(len(self.positions)))
+        self.listed = array("i")
+        self.rewards: dict[int, Array] = {}
+        """By batch, for those that have any."""
         self.players: list[int] = []
         self.move_counts: list[int] = []
         self.payoffs: dict[int, Any] = {}
         self.pays_chances = True
         self.batches: list[tuple[Array, Array, Array]] = []
-        self.bytes = 0
+        self.bytes = 0.0
 
     def run(self) -> Explored:
         while (low := len(self.players)) < len(self.positions):
@@ -67,15 +76,31 @@ class _Explorer:
             if low >= _BATCH_POSITIONS:
                 gc.collect(0)
                 progress.report(f"Listing {self.game.name}: {len(self.positions):,} positions")
+        return self._explored()
+
+    def _explored(self) -> Explored:
+        reward = None
+        if self.rewards:
+            parts = (self.rewards.get(n, each[2] * 0) for n, each in enumerate(self.batches))
+            reward = np.concatenate(list(parts))
         lengths, target, chance = map(np.concatenate, zip(*self.batches, strict=True))
         self.batches.clear()
+        self.rewards.clear()
+        listed = np.array(self.listed, np.int32)
+        target = np.argsort(listed).astype(np.int32)[target]
         payoff = np.zeros(len(self.positions), chance.dtype)
         payoff[list(self.payoffs)] = list(self.payoffs.values())
         sign = 1 - 2 * np.array(self.players, np.int8)
-        graph = Graph(_starts(self.move_counts), _starts(lengths), target, chance, sign, payoff)
-        return Explored(graph, self.positions, self.numbers, self.pays_chances, self.bytes / 1e6)
+        starts = _starts(self.move_counts), _starts(lengths)
+        graph = Graph(*starts, target, chance, sign, payoff, reward)
+        pays_chances = self.pays_chances and reward is None
+        return Explored(graph, self.positions, self.numbers, listed, pays_chances, self.bytes / 1e6)
 
-    def _gather(self, low: int, count: int) -> tuple[list[int], list[int], list[Any]]:
+    def _gather(
+        self, low: int, count: int
+    ) -> tuple[list[int], list[int], list[Any], dict[int, Any]]:
+        waiting, listed = self.waiting, self.listed
+        dives, found = low >= _NEAREST_FIRST, 0
         positions, numbers, known = self.positions, self.numbers, self.known
         rules, held, most = self.game.rules, self.game.held, limits.BRANCHES.value
         find, moves_of, chances_of, player_of = (
@@ -88,7 +113,14 @@ class _Explorer:
         targets: list[int] = []
         chances: list[Any] = []
         possible: object = 1
-        for position in positions[low : low + count]:
+        rewards: dict[int, Any] = {}
+        for _ in range(count):
+            if not waiting:
+                break
+            taken = waiting.pop() if dives and len(positions) > found else waiting.popleft()
+            found = len(positions)
+            listed.append(taken)
+            position = positions[taken]
             if known and (value := known(position)) is not None:
                 self._finish(value)
                 continue
@@ -105,7 +137,15 @@ class _Explorer:
                     moves = [self.game.held_move(player, position, moves)]
                 room = len(targets) + most
                 for move in moves:
-                    for after, chance in islice(chances_of(position, move), most + 1):
+                    for outcome in islice(chances_of(position, move), most + 1):
+                        if len(outcome) == 2:
+                            after, chance = outcome
+                        else:
+                            after, chance, reward = outcome
+                            if chance is possible or chance != 0:
+                                rewards[len(targets)], possible = reward, chance
+                            else:
+                                continue
                         number = find(after)
                         if number is None:
                             if chance is not possible:  # Comparing fractions is slow.
@@ -114,6 +154,7 @@ class _Explorer:
                                 possible = chance
                             number = numbers[after] = len(positions)
                             positions.append(after)
+                            waiting.append(number)
                         elif type(after) is not tuple and type(after) is not type(
                             positions[number]
                         ):
@@ -129,7 +170,7 @@ class _Explorer:
             self.move_counts.append(len(moves))
             if len(targets) > _BATCH_OUTCOMES:
                 break
-        return ends, targets, chances
+        return ends, targets, chances, rewards
 
     def _finish(self, value: Any) -> None:
         self.payoffs[len(self.players)] = value
@@ -150,11 +191,19 @@ class _Explorer:
                 return found
         return blame(error, *source_of(self.game.rules.chances), at(position))
 
-    def _check(self, low: int, ends: list[int], targets: list[int], chances: list[Any]) -> None:
+    def _check(
+        self,
+        low: int,
+        ends: list[int],
+        targets: list[int],
+        chances: list[Any],
+        rewards: dict[int, Any],
+    ) -> None:
         lengths: Array = np.diff(np.array(ends, np.int32), prepend=np.int32(0))
         move = np.repeat(np.arange(len(ends)), lengths)
         try:
             chance = to_array(chances, exact=self.game.exact)
+            given = to_array(list(rewards.values()), exact=self.game.exact)
         except NotANumberError:
             raise self._find_fault(low) from None
         totals: Array = np.zeros(len(ends), chance.dtype)
@@ -166,19 +215,23 @@ class _Explorer:
         lengths = np.bincount(move[possible], minlength=len(ends)).astype(np.int32)
         # Rounding in the chances would otherwise be multiplied by every lap of a cycle.
         chance = chance if self.game.exact else chance / totals[move]
+        if (given != 0).any():
+            reward = chance * 0
+            reward[list(rewards)] = given
+            self.rewards[len(self.batches)] = reward[possible]
         self.batches.append((lengths, np.array(targets, np.int32)[possible], chance[possible]))
 
     def _find_fault(self, low: int) -> DicepressError:
         for number in range(low, len(self.players)):
             if self.move_counts[number]:
-                self.game.review(self.positions[number])
-        return self.game.unsteady(self.positions[low])
+                self.game.review(self.positions[self.listed[number]])
+        return self.game.unsteady(self.positions[self.listed[low]])
 
     def _weigh(self, added: int) -> None:
         newest = self.positions[-1]
         per_outcome = _PER_EXACT_OUTCOME if self.game.exact else _PER_OUTCOME
         self.bytes += added * (_PER_POSITION + _bytes_of(newest))
-        self.bytes += len(self.batches[-1][1]) * per_outcome
+        self.bytes += len(self.batches[-1][1]) * per_outcome * (1.5 if self.rewards else 1)
         sizes = [(limits.POSITIONS, len(self.positions)), (limits.MEMORY, self.bytes // 10**6)]
         if self.game.exact:
             sizes.append((limits.EXACT_POSITIONS, len(self.positions)))

@@ -26,8 +26,14 @@ class Game(ABC, Generic[Position, Move]):
         """The legal moves, or none once play is over. Of equally good moves the first is played."""
 
     @abstractmethod
-    def chances(self, position: Position, move: Move) -> Iterable[tuple[Position, Number]]:
-        """Each position that the move can lead to, with its chance."""
+    def chances(
+        self, position: Position, move: Move
+    ) -> Iterable[tuple[Position, Number] | tuple[Position, Number, Number]]:
+        """Each position that the move can lead to, with its chance and perhaps a reward.
+
+        Rewards are added to the payoff. For scripts, a method `outcome_names(position, move)`
+        may name these outcomes, in the same order.
+        """
 
     @abstractmethod
     def payoff(self, position: Position) -> Number:

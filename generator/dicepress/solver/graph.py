@@ -27,6 +27,8 @@ class Graph:
     """1 where player 0 chooses, and -1 where player 1 does."""
     payoff: Array
     """The worth of each position that has no moves."""
+    reward: Array | None = None
+    """What each outcome adds to the payoff, or None if none adds anything."""
 
     @property
     def size(self) -> int:
@@ -40,16 +42,17 @@ class Graph:
         """The average value after each move of the positions from `low` up to `high`."""
         starts = self.first_outcome[self.first_move[low] : self.first_move[high] + 1]
         span = slice(starts[0], starts[-1])
-        shares = self.chance[span] * values[self.target[span]]
+        after = values[self.target[span]]
+        shares = self.chance[span] * (after if self.reward is None else after + self.reward[span])
         return np.add.reduceat(shares, starts[:-1] - starts[0])
 
     def reordered(self, order: Array, rank: Array) -> "Graph":
         moves, first_move = runs(self.first_move, order)
         outcomes, first_outcome = runs(self.first_outcome, moves)
         target, chance = rank[self.target[outcomes]], self.chance[outcomes]
-        return Graph(
-            first_move, first_outcome, target, chance, self.sign[order], self.payoff[order]
-        )
+        sign, payoff = self.sign[order], self.payoff[order]
+        reward = None if self.reward is None else self.reward[outcomes]
+        return Graph(first_move, first_outcome, target, chance, sign, payoff, reward)
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,8 @@ class Explored:
     graph: Graph
     positions: list[Hashable]
     numbers: dict[Hashable, int]
+    listed: Array
+    """The number of each of the graph's positions."""
     pays_chances: bool
     megabytes: float
 

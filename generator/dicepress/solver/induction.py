@@ -1,13 +1,13 @@
 """Backward induction over a game's stages, and where the solved play then goes.
 
 State: a position. Recurrence: a finished position is worth its payoff, and any other the best, for
-its chooser, over its moves of the average value after the move. Stages are taken from the end of
-the game backwards, so one pass suffices except inside cycles, which `cycles.py` solves.
+its chooser, over its moves of the average reward and value after the move. Stages are taken from
+the end of the game backwards, so one pass suffices except inside cycles, which `cycles.py` solves.
 """
 
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -15,13 +15,23 @@ from scipy.sparse.csgraph import breadth_first_order
 
 from dicepress.core import progress
 from dicepress.core.errors import DicepressError
+from dicepress.dice.distribution import Distribution
 from dicepress.solver import limits
 from dicepress.solver.advice import TIE
 from dicepress.solver.checked_game import CheckedGame
-from dicepress.solver.cycles import TOLERANCE, Cycles, EndlessError, best_of, first_of
+from dicepress.solver.cycles import (
+    TOLERANCE,
+    Cycles,
+    EndlessError,
+    UnboundedError,
+    best_of,
+    first_of,
+)
 from dicepress.solver.error_location import at, mistake, source_of
 from dicepress.solver.graph import Array, Explored, Stage, in_stages, links, runs
 from dicepress.solver.linear import UnsettledError
+from dicepress.solver.numbers import as_fraction, plain
+from dicepress.solver.totals import Totals
 
 _REPORT_EVERY = 20_000
 
@@ -37,6 +47,8 @@ class Solved:
         self.rank[self.order] = np.arange(len(self.order))
         graph = explored.graph.reordered(self.order, self.rank)
         self.graph = explored.graph = graph  # Frees the first copy.
+        self.order = explored.listed[self.order]
+        self.rank[self.order] = np.arange(len(self.order))
         signs = {*graph.sign[np.diff(graph.first_move) > 1].tolist(), *others}
         self.choosers: tuple[int, ...] = tuple(sorted(signs, reverse=True))
         self.has_second_player = bool((graph.sign < 0).any())
@@ -66,6 +78,21 @@ class Solved:
         reachable, visits = self._visits
         for index in np.flatnonzero(reachable[: self.finished]):
             yield self.positions[self.order[index]], visits[index]
+
+    def with_rewards(self) -> Distribution:
+        """The chances of each payoff plus all the rewards on the way to it."""
+        totals = Totals(self.graph, self.played, self._visits[0], self.finished)
+        payoffs = cache(lambda index: as_fraction(self.graph.payoff[index]))
+        chances: dict[Any, Any] = {}
+        for index, rewards, share in totals.endings(int(self.rank[0]), self.stages):
+            result = rewards + payoffs(index)
+            chances[result] = chances.get(result, 0) + plain(share)
+        whole = sum(chances.values())
+        if abs(whole - 1) > TOLERANCE:
+            with self._explaining(max(self.stages, key=lambda stage: stage.cycle)):
+                raise UnsettledError
+        found = Distribution.from_chances({each: p / whole for each, p in chances.items()})
+        return totals.marked(found)
 
     def length(self) -> Any:
         return self._visits[1][self.finished :].sum()
@@ -129,6 +156,14 @@ class Solved:
     def _explaining(self, stage: Stage) -> Iterator[None]:
         try:
             yield
+        except UnboundedError as endless:
+            raise mistake(
+                self.game.rules.chances,
+                f"Player {0 if endless.by[0] > 0 else 1} can gain without end from here, "
+                "so no play is best.",
+                "Make the reward run out, or risk the end of play. A cost is a negative reward.",
+                self._at(endless.position),
+            ) from None
         except EndlessError as endless:
             raise self._endless(endless) from None
         except UnsettledError:

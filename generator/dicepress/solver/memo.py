@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from dicepress.core.fingerprint import fingerprint
 from dicepress.solver import limits
+from dicepress.solver.error_location import MECHANIC_PREFIX
 from dicepress.solver.game import Game
 
 _T = TypeVar("_T")
@@ -33,11 +34,16 @@ def _snapshot(value: Any, seen: dict[int, tuple[int, object]]) -> Hashable:
         return kind, value
     if kind is types.CodeType or (kind is types.ModuleType and _in_library(value.__name__)):
         return id(value), value
+    if kind.__module__ == "numpy":
+        if kind.__name__ == "ufunc":
+            return kind, value
+        if hasattr(value, "tobytes") and not value.dtype.hasobject:
+            return kind, value.dtype, value.shape, value.tobytes()
     if hasattr(kind, "__fingerprint__"):
         return kind, fingerprint(value)
     if id(value) in seen:
         return seen[id(value)][0]
-    if isinstance(value, type | types.FunctionType | Game):
+    if isinstance(value, type | types.FunctionType | types.ModuleType | Game):
         seen[id(value)] = len(seen), value  # These can refer to each other.
     name = value if isinstance(value, type) else kind
     return name, tuple(_snapshot(part, seen) for part in _parts(value))
@@ -53,6 +59,8 @@ def _parts(value: Any) -> list[Any]:
         return [*value.__bases__, vars(value).get("__call__"), *own]
     if isinstance(value, types.FunctionType):
         return _function_parts(value)
+    if isinstance(value, types.ModuleType) and value.__name__.startswith(MECHANIC_PREFIX):
+        return [each for name, each in vars(value).items() if not name.startswith("__")]
     if isinstance(value, types.MethodType):
         return [value.__func__, value.__self__]
     if isinstance(value, functools.partial):
@@ -74,8 +82,7 @@ def _parts(value: Any) -> list[Any]:
 
 def _state(value: Any) -> object:
     if hasattr(type(value), "model_fields") or isinstance(value, types.SimpleNamespace):
-        # Through getattr, so that its rules count as read even when the solve is remembered.
-        return {name: getattr(value, name) for name in vars(value)}
+        return vars(value), getattr(value, "_replaced", None)
     if _is_library(type(value)) and (isinstance(value, Game) or not is_dataclass(value)):
         raise TypeError("Its state may be out of sight.")
     return object.__getstate__(value)

@@ -59,3 +59,12 @@ def plain(value: Any) -> Fraction | float:
     if isinstance(value, float):
         return float(value) + 0.0  # Never a negative zero.
     return Fraction(int(value.numerator), int(value.denominator))
+
+
+def as_fraction(value: Any) -> int | Fraction:
+    """A reward as it was meant, so that 0.1 + 0.2 and 0.3 are one total."""
+    number = Fraction(plain(value))
+    if isinstance(value, float):
+        short = number.limit_denominator(10**_TYPED_DECIMALS)
+        number = short if math.isclose(short, value, rel_tol=1e-14) else number
+    return number.numerator if number.denominator == 1 else number

@@ -2,21 +2,23 @@
 
 from collections.abc import Callable, Hashable
 from copy import copy
-from enum import Enum
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Generic
 
 from dicepress.core.errors import DicepressError
+from dicepress.core.reads import read, reading, unread
 from dicepress.core.remarks import assume
-from dicepress.solver.advice import Advice, rank
+from dicepress.solver.advice import Advice, move_name, rank
 from dicepress.solver.error_location import at, blame, brief, mistake, source_of
 from dicepress.solver.game import Game, Move, Position
 from dicepress.solver.memo import Memo, likeness
+from dicepress.solver.replay import Replay, replay
 from dicepress.values.chance import Number, chance
 
 if TYPE_CHECKING:
     from dicepress.dice.distribution import Distribution
     from dicepress.solver.checked_game import Strategy
+    from dicepress.solver.induction import Solved
 
 # Positions off the path of play are solved on demand. This many such additions are kept.
 _MOST_ADDITIONS = 32
@@ -45,13 +47,15 @@ def solve(
             raise DicepressError(
                 f"A strategy is a function from a position to a move, not {brief(strategy)}."
             )
-    key = likeness((game, bool(exact), first, second))
+    with unread():
+        key = likeness((game, bool(exact), first, second))
     solution = _recent.get(key)
     game = copy(game)  # The caller may go on to change it, and solve it again.
     if solution is None:
         solution = Solution(game, bool(exact), (first, second))
         _recent.keep(key, solution, solution._main.megabytes)
     solution._game.rules, solution._game.held = game, (first, second)
+    solution._repeat_reads()
     return solution
 
 
@@ -65,11 +69,10 @@ class Solution(Generic[Position, Move]):
         held: "tuple[Strategy | None, Strategy | None]",
     ) -> None:
         from dicepress.solver.checked_game import CheckedGame
-        from dicepress.solver.explore import explore
-        from dicepress.solver.induction import Solved
 
         self._game = CheckedGame(game, held, exact=exact)
-        self._main = Solved(self._game, explore(self._game, [self._game.start()]))
+        self._reads: set[str] = set()
+        self._main = self._solved(None)
         self._additions: list[Solved] = []
 
     @property
@@ -102,9 +105,17 @@ class Solution(Generic[Position, Move]):
             # Of tied moves, one that would only mark time for ever is not the one to advise.
             moves.insert(0, moves.pop(self._move_number(where)))
         outcomes = [self._game.chances(where, move) for move in moves]
-        values = iter(self._values([after for each in outcomes for after, _ in each]))
-        worth = [self._shown(sum(share * next(values) for _, share in each)) for each in outcomes]
-        return rank(zip(map(_name, moves), worth, strict=True), lowest_first=player == 1)
+        values = iter(self._values([outcome.position for each in outcomes for outcome in each]))
+        worth = [
+            self._shown(sum(share * (reward + next(values)) for _, share, reward in each))
+            for each in outcomes
+        ]
+        return rank(zip(map(move_name, moves), worth, strict=True), lowest_first=player == 1)
+
+    def replay(self, script: object, start: Position | None = None) -> Replay:
+        """A worked example: "roll: 4; roll: 6; hold", played through the game as it now is."""
+        begin = self._position(self._main.positions[0] if start is None else start)
+        return replay(self, script, begin)
 
     def move(self, position: Position) -> Move:
         """The move that is played: the best, unless the player is held to a strategy."""
@@ -117,13 +128,15 @@ class Solution(Generic[Position, Move]):
         return played
 
     def distribution(self, of: Callable[[Position], Any] | None = None) -> "Distribution":
-        """The chances of each payoff, or of each result of a function of the final position."""
+        """The chances of each payoff with its rewards, or of a function of the final position."""
         from dicepress.dice.distribution import Distribution
 
         measure: Callable[[Any], Any] = self._game.rules.payoff if of is None else of
         if not callable(measure):
             raise DicepressError(f"distribution() takes a function, not {brief(measure)}.")
         self._assume()
+        if of is None and self._main.graph.reward is not None:
+            return self._main.with_rewards()
         chances: dict[Any, Any] = {}
         for position, share in self._main.endings():
             try:
@@ -143,7 +156,23 @@ class Solution(Generic[Position, Move]):
 
         return show(self.value)
 
+    def _solved(self, roots: list[Hashable] | None) -> "Solved":
+        """The game from its start, or from positions off the path of play."""
+        from dicepress.solver.explore import explore
+        from dicepress.solver.induction import Solved
+
+        with reading(self._reads.add):
+            if roots is None:
+                return Solved(self._game, explore(self._game, [self._game.start()]))
+            return Solved(self._game, explore(self._game, roots, self._known), self._main.choosers)
+
+    def _repeat_reads(self) -> None:
+        """Whoever shares this solve depends on the rules that it read."""
+        for rule in self._reads:
+            read(rule)
+
     def _assume(self) -> None:
+        self._repeat_reads()
         first, second = (each and _strategy_name(each) for each in self._game.held)
         if first == second or not self._main.has_second_player:
             assume(play=first or "best play")
@@ -153,6 +182,18 @@ class Solution(Generic[Position, Move]):
     def _position(self, given: object) -> Hashable:
         """A position that was asked about, in the game's own form."""
         self._assume()
+        position = self._written(given)
+        try:
+            number = self._main.numbers.get(position)
+        except TypeError:
+            raise DicepressError(
+                f"{brief(given)} is not a position of {self._game.name}.",
+                fix=f"Write it like the start, which is {brief(self._main.positions[0])}.",
+            ) from None
+        found: Hashable = position if number is None else self._main.positions[number]
+        return found
+
+    def _written(self, given: object) -> Any:
         start: Any = self._main.positions[0]
         position, names = _frozen(given), getattr(start, "_fields", None)
         if names and isinstance(start, tuple) and type(given) in (list, tuple, dict):
@@ -161,15 +202,7 @@ class Solution(Generic[Position, Move]):
                 position = _frozen([given.get(name, getattr(start, name)) for name in names])
             if isinstance(position, tuple) and len(position) == len(names):
                 position = tuple.__new__(type(start), position)
-        try:
-            number = self._main.numbers.get(position)
-        except TypeError:
-            raise DicepressError(
-                f"{brief(given)} is not a position of {self._game.name}.",
-                fix=f"Write it like the start, which is {brief(start)}.",
-            ) from None
-        found: Hashable = position if number is None else self._main.positions[number]
-        return found
+        return position
 
     def _moves(self, position: Hashable) -> list[Any]:
         if moves := self._game.moves(position):
@@ -183,16 +216,14 @@ class Solution(Generic[Position, Move]):
         return None
 
     def _values(self, positions: list[Hashable]) -> list[Any]:
-        from dicepress.solver.explore import explore
-        from dicepress.solver.induction import Solved
         from dicepress.solver.limits import POSITIONS
 
         if any(self._known(position) is None for position in positions):
             kept = sum(len(part.positions) for part in self._additions)
             if len(self._additions) >= _MOST_ADDITIONS or kept > POSITIONS.value // 2:
                 self._additions.clear()
-            explored = explore(self._game, positions, self._known)
-            self._additions.append(Solved(self._game, explored, self._main.choosers))
+            self._additions.append(self._solved(positions))
+            self._repeat_reads()
         return [self._known(position) for position in positions]
 
     def _move_number(self, position: Hashable) -> int:
@@ -219,14 +250,6 @@ def _frozen(value: object) -> Any:
     if isinstance(value, list | tuple) and type(value) in (list, tuple):
         return tuple(map(_frozen, value))
     return value
-
-
-def _name(move: object) -> str:
-    if isinstance(move, Enum):
-        return move.value if isinstance(move.value, str) else move.name.lower().replace("_", " ")
-    if isinstance(move, tuple) and type(move) is tuple:
-        return " ".join(map(_name, move)) or "()"
-    return str(move)
 
 
 def _strategy_name(strategy: object) -> str:
