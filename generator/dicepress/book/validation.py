@@ -15,7 +15,7 @@ from dicepress.book.toml_file import KeyPath
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.core.text import key_name
 from dicepress.values.display import is_number, show
-from dicepress.values.typed import typed_number
+from dicepress.values.typed import TypedChance, typed_number
 
 Model = TypeVar("Model", bound=BaseModel)
 Complain = Callable[[KeyPath, str, str], None]
@@ -118,6 +118,8 @@ def _eased(value: Any, annotation: Any, path: KeyPath, complain: Complain) -> An
             return value
         value = number
     if is_number(value) and exact and not (isinstance(value, int) and int in kinds):
+        if exact is Fraction and isinstance(value, TypedChance):
+            return value
         # By way of its digits: the float 0.3 is a little under three tenths.
         fraction = (
             Fraction(str(value) if isinstance(value, float) else value)
