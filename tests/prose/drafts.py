@@ -10,9 +10,10 @@ from PIL import Image
 
 from dicepress.core.errors import DicepressError
 from dicepress.prose.links.binding import bind
-from dicepress.prose.marks import MARKS, figure_mark, literal
+from dicepress.prose.marks import MARKS, as_markdown, figure_mark, literal
 from dicepress.prose.reader import read_page
 from dicepress.prose.source.prepare import prepare
+from dicepress.prose.stat_blocks.call import stat_block
 
 FILE = "chapters/01 Test.md"
 
@@ -31,6 +32,9 @@ class Folder:
         anywhere = [path for path in self.files if path.endswith(f"/{name}")]
         return next((path for path in (beside, name, *anywhere) if path in self.files), None)
 
+    def nearest(self, name, near):
+        return tuple(filter(None, [self.find(name, near)]))
+
 
 def picture(kind="PNG", size=(4, 3)):
     data = io.BytesIO()
@@ -47,7 +51,8 @@ ENVIRONMENT = Environment(
     undefined=StrictUndefined,
     finalize=lambda value: value if isinstance(value, Markup) else literal(str(value)),
 )
-ENVIRONMENT.globals.update(MARKS, figure=figure_mark, claim=lambda *_: "")
+ENVIRONMENT.globals.update(MARKS, figure=figure_mark, claim=lambda *_: "", stat_block=stat_block)
+ENVIRONMENT.filters["markdown"] = as_markdown
 
 
 def answered(text, **names):
@@ -56,7 +61,12 @@ def answered(text, **names):
 
 def read(text, file=FILE, files=None, language="en", **names):
     front_matter = prepare(text, file).front_matter
-    return read_page(answered(text, **names), file, front_matter, Folder(files), language)
+    folder = Folder({file: text.encode(), **(files or {})})
+
+    def note(path):
+        return answered(folder.read(path).decode(), **names)
+
+    return read_page(answered(text, **names), file, front_matter, folder, language, note)
 
 
 def page(text, **options):

@@ -147,7 +147,7 @@ def test_tags_are_straightened_in_place():
         ("a\n\n{{ open\n\nb", 3, "\\{\\{"),
         ("a {{ two words }}", 1, "\\{\\{"),
         ("{{}}", 1, "\\{\\{"),
-        ("\n{{unknownBlock,wide\nSome text\n}}", 2, "backticks"),
+        ("\n{{ownBlock,wide\nSome text\n", 2, "}} on a line"),
         ('{{ f("a) }}', 1, "quotation mark"),
         ("\n{% if x\n", 2, "%}"),
         ("{% raw %} a", 1, "endraw"),
@@ -219,8 +219,8 @@ def test_a_rule_at_the_top_is_not_front_matter():
         ("{{descriptive\na\n}}", '<div class="box box-example"><p>a</p></div>'),
         (
             "{{monster,frame,wide\n**AC** :: 12\n**HP** :: 3\n:\n}}",
-            '<div class="box box-rule wide">'
-            "<p><strong>AC</strong> 12<br/><strong>HP</strong> 3</p></div>",
+            '<div class="stat-block box wide"><p class="stat-block-line"><strong>AC</strong> 12</p>'
+            '<p class="stat-block-line"><strong>HP</strong> 3</p></div>',
         ),
         (
             "{{wide\n{{note\na\n}}\n}}",

@@ -12,6 +12,7 @@ from dicepress.book.limits import FILE_SIZE, TEXT_SIZE
 from dicepress.core.errors import DicepressError, located, suggest
 from dicepress.core.fingerprint import fingerprint
 from dicepress.core.text import decode, natural_order
+from dicepress.prose.links.nearest import closest, tie
 
 OUTPUT_MARK = ".dicepress"
 _DROPPING = re.compile(
@@ -119,13 +120,45 @@ class BookFolder:
             return None
         if self.has(name):
             return name
-        ending = _folded(f"/{name}")
-        alike = [path for path in self._all if _folded(path).endswith(ending)]
+        alike = closest(self._ending_in(name), near)
         if len(alike) > 1:
-            raise DicepressError(
-                f"'{name}' could be {' or '.join(alike[:3])}.", fix="Write its folder too."
-            )
+            raise DicepressError(tie(name, alike), fix="Write its folder too.")
         return alike[0] if alike else None
+
+    def nearest(self, name: str, near: str) -> tuple[str, ...]:
+        """As `find`, for a path that may start at a site's or vault's root. Several are a tie."""
+        self.seen["nearest", name, near] = "refused"
+        found = self._nearest(_tidy(name), near)
+        self.seen["nearest", name, near] = "\n".join(found)
+        return found
+
+    def _nearest(self, name: str, near: str) -> tuple[str, ...]:
+        beside = _tidy(posixpath.join(posixpath.dirname(near), name))
+        parts = [part for part in name.split("/") if part not in ("", "..")]
+        leaves = beside.startswith("../")
+        for exact in () if leaves else (beside.lstrip("/"), "/".join(parts)):
+            if exact and self.has(exact):
+                return (exact,)
+        # A bare name is too little to say that a file outside the book has come along with it.
+        for start in range(len(parts) - leaves):
+            if alike := self._ending_in("/".join(parts[start:])):
+                is_a_guess = start and len(alike) > 1 and start == len(parts) - 1
+                return () if is_a_guess else closest(alike, near)
+        if leaves:
+            self.has(beside)  # Refuses it.
+        return ()
+
+    def _ending_in(self, name: str) -> list[str]:
+        ending = _folded(f"/{name}")
+        named = self._by_name.get(ending.rpartition("/")[2], [])
+        return [path for path in named if _folded(f"/{path}").endswith(ending)]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for path in self._walk(self.root, "", {self.root}):
+            paths.setdefault(_folded(path.rpartition("/")[2]), []).append(path)
+        return paths
 
     def files(self, under: str) -> list[str]:
         """The designer's files in a folder and its sub-folders, in natural order."""
@@ -143,8 +176,9 @@ class BookFolder:
                 f"It cannot be read: {error.strerror}.", file=prefix, fix="Check its permissions."
             ) from None
         for entry in entries:
-            path, place = prefix + unicodedata.normalize("NFC", entry.name), Path(entry.path)
-            if not os.path.isdir(place) or not self._holds(place):  # noqa: PTH112 (never raises)
+            path = prefix + unicodedata.normalize("NFC", entry.name)
+            is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()  # noqa: PTH112
+            if not is_folder or not self._holds(place := Path(entry.path)):
                 yield path  # A link that leads outside is refused when it is read.
             elif place.resolve() not in above and not (place / OUTPUT_MARK).exists():
                 yield from self._walk(place, f"{path}/", above | {place.resolve()})
@@ -159,6 +193,8 @@ class BookFolder:
             try:
                 if look[0] == "read":
                     self.read(look[1])
+                elif look[0] == "nearest":
+                    self.nearest(look[1], look[2])
                 else:
                     self.find(look[1], look[2])
             except DicepressError:

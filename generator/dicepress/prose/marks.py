@@ -7,6 +7,7 @@ from collections.abc import Callable
 from markupsafe import Markup
 
 from dicepress.core.errors import DicepressError, suggest
+from dicepress.core.remarks import warn
 from dicepress.values.display import is_number, number_in, show
 
 BOX_KINDS = ("rule", "example", "advice", "note")
@@ -36,7 +37,7 @@ def figure_mark(id: str) -> Markup:
     return Markup(f'{ALONE}<div data-figure="{literal(id)}"></div>')
 
 
-def markdown(text: object) -> Markup:
+def as_markdown(text: object) -> Markup:
     """Text to be read as Markdown on its own, so that nothing left open in it can spill out."""
     if isinstance(text, Markup):
         return text
@@ -122,12 +123,14 @@ def one_line(value: object) -> str:
     return str(literal(re.sub(r"[ \t\r\n]+", " ", text).strip()))
 
 
-def _misread(written: str) -> Markup:
-    """For what looks like a Homebrewery span, but starts with one of the book's own names."""
-    raise DicepressError(
-        f"'{written}' cannot be read as a question.",
-        fix="Mend the question. If it is a Homebrewery span, give it another name.",
-    )
+def _misread(written: str, is_own_name: bool, is_one_word: bool) -> Markup:
+    """For what looks like a Homebrewery span, but may be a question that was mistyped."""
+    fix = "Mend the question. If it is a Homebrewery span, add ,span after its name."
+    if is_own_name:
+        raise DicepressError(f"'{written}' cannot be read as a question.", fix=fix)
+    if is_one_word:
+        warn(f"'{written}' cannot be read as a question, so only its last word is printed. {fix}")
+    return Markup()
 
 
 MARKS: dict[str, Callable[..., Markup]] = {

@@ -1,41 +1,35 @@
 """From a chapter's Markdown, its questions answered, to a page. Binding finishes it."""
 
 import copy
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from xml.etree.ElementTree import Element
 
 from dicepress.core.errors import located
+from dicepress.prose.draft import Draft
 from dicepress.prose.html import tree
 from dicepress.prose.html.outline import set_anchors, set_outline
 from dicepress.prose.html.sanitise import sanitise
-from dicepress.prose.html.tidy import tidy
-from dicepress.prose.links.media import Media
-from dicepress.prose.markdown.parser import inline_html, to_html
+from dicepress.prose.links.nearest import SearchedFiles
+from dicepress.prose.markdown.parser import inline_html
 from dicepress.prose.marks import BOX_KINDS
 from dicepress.prose.names import file_slug
-from dicepress.prose.page import Box, Files, Heading, Page, Term
-from dicepress.prose.unset import in_file
+from dicepress.prose.page import Box, Heading, Page, Term
 
 
 def read_page(
     markdown: str,
     file: str,
     front_matter: Mapping[str, object],
-    files: Files,
+    files: SearchedFiles,
     language: str = "en",
+    answered: Callable[[str], str] | None = None,
 ) -> Page:
-    """`language` chooses the quotation marks."""
-    warnings: dict[str, None] = {}
-
-    def warn(message: str) -> None:
-        warnings[in_file(file, message)] = None
-
+    """`language` chooses the quotation marks. `answered` gives the Markdown of a note to embed."""
+    draft = Draft(files, language, answered)
+    warn = partial(draft.warn, file)
     with located(file=file):
-        text = tree.printable(markdown.replace("\r\n", "\n"))
-        root = sanitise(to_html(text, language, warn), warn)
-        tidy(root)
-        media = Media(file, files, warn)
-        media.gather(root)
+        root = draft.read(markdown, file, front_matter)
         title = set_outline(root, file, _given_title(front_matter))
         set_anchors(root, warn)
         terms = tuple(_take_terms(root))
@@ -52,8 +46,8 @@ def read_page(
         ),
         terms=terms,
         boxes=tuple(_boxes(root)),
-        attachments=media.attachments,
-        warnings=tuple(warnings),
+        attachments=draft.attachments,
+        warnings=tuple(draft.warnings),
     )
 
 

@@ -7,6 +7,7 @@ from markdown_it.token import Token
 from dicepress.prose.html import tree
 from dicepress.prose.limits import DEEPEST
 from dicepress.prose.marks import BOX_KINDS
+from dicepress.prose.stat_blocks.value import CLASSES, UNSHAPED
 
 INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 """For a block that needs no blank line before it."""
@@ -53,6 +54,12 @@ def enclosed(classes: str, inside: list[Token]) -> list[Token]:
     ]
 
 
+def stat_block_tokens(inside: list[Token]) -> list[Token]:
+    tokens = enclosed(CLASSES, inside)
+    tokens[0].attrSet(UNSHAPED, "")
+    return tokens
+
+
 def blocks_of(markdown: str, state: StateCore, depth: int) -> list[Token]:
     """The blocks of Markdown that a fence holds, `depth` fences down."""
     if depth > DEEPEST:
@@ -66,7 +73,7 @@ def blocks_of(markdown: str, state: StateCore, depth: int) -> list[Token]:
 def partner(tokens: list[Token], index: int) -> int:
     """Where the block closes that opens at `index`, or opens that closes there."""
     step = tokens[index].nesting
-    depth = step
+    depth: int = step
     while depth:
         index += step
         depth += tokens[index].nesting

@@ -1,10 +1,21 @@
-"""Homebrewery's `{{name … }}` blocks, and what each becomes."""
+"""Homebrewery, old style and new: its `{{name … }}` blocks, monsters and icons."""
 
 import re
+from xml.etree.ElementTree import Element
 
-from dicepress.prose.marks import ALONE
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
 
-_BOXES = {"note": "note", "descriptive": "example", "monster": "rule"}
+from dicepress.core.errors import DicepressError
+from dicepress.prose.dialects.brew_tables import spanned_table
+from dicepress.prose.html import tree
+from dicepress.prose.marks import ALONE, die
+from dicepress.prose.stat_blocks.value import CLASSES, UNSHAPED
+from dicepress.prose.tokens import partner, stat_block_tokens
+from dicepress.prose.unset import Unset
+
+_BOXES = {"note": "box box-note", "descriptive": "box box-example", "monster": CLASSES}
 _GROUPS = {
     *("wide", "classTable", "spellList", "runeTable", "quote", "attribution", "artist"),
     *("banner", "logo", "credits", "license", "homebreweryCredits", "center", "pen", "frame"),
@@ -16,14 +27,46 @@ _FURNITURE = {
     *("frontCover", "insideCover", "partCover"),
     *("backCover", "skipCounting", "resetCounting"),
 }
-_OPENER = re.compile(
-    r"""\{\{([A-Za-z][\w-]*)((?:[,:=](?:"[^"\n]*"|[^\s{}",:=]*+))*+)(?=\s|\}\}|\Z)"""
+_OPTIONS = r"""(?:[,:=](?:"[^"\n]*"|[^\s{}",:=]*+))*+"""
+_OPENER = re.compile(rf"\{{\{{((?:#|--)?[A-Za-z][\w-]*|(?=[ \t]*\n))({_OPTIONS})(?=\s|\}}\}}|\Z)")
+_STYLES = re.compile(
+    r"color|background|font|text|margin|padding|width|height|position|column|border|float|clear|"
+    r"display|top|left|right|bottom|line-height|opacity|transform|z-index|mix-blend|filter|--"
 )
-_STYLES = re.compile(r"color|background|font|text|margin|padding|width|height|position|column")
+# What follows the first word of a question, but not of a span of prose.
+_CODE = re.compile(
+    r"""\s*(?:[|(\[~=<>%/,.]|[-+*] |(?:if|is|in|and|or|not) \w+\s*$)"""
+    r"|.*(?:[a-z_]{2}\.[a-z_]{2}|[a-z]\(|\| *[a-z_]+\s*$|\b[a-z]+_[a-z])"
+)
+_ICON = re.compile(r":(df|ei|gi|fa[srb]?)_([a-z0-9_]+):")
+_ICON_CLASS = re.compile(r"fa-|(?:fa[srb]?|df|ei|gi)$")
+_ICONS = Unset("Homebrewery's icons are printed as their names. Use an image where one is needed.")
 
 BREAK = r"\\(?:page|column)(?:break)?(?:[ ]?\{[^{}\n]*\})?"
+INJECTION = (
+    rf"\{{(?:[#\w-]++, ?)*(?:{_STYLES.pattern})[\w-]*+:"
+    r"""(?:"[^"\n]*"|[^{}"\n])++\}"""
+)
+CLASS_INJECTION = r"(?<![^\n*)`])(?<!\n\n)\{[A-Za-z][\w-]++(?:,[#\w-]++)*+\}"
 SIGN = re.compile(r"^\\page|^\{\{(?:note|monster|descriptive|wide)(?:,|[ \t]*$)", re.MULTILINE)
-METADATA = re.compile(r"```metadata\n(?:.*\n)*?```\n+(?:```css\n(?:.*\n)*?```\n)?")
+"""Enough to read `:` and `::` as Homebrewery does."""
+_PROOF = re.compile(
+    rf"^\{{\{{[A-Za-z][\w-]*+{_OPTIONS}[ \t]*\n(?![ \t]*[|.(])|\{{\{{(?:pageNumber|footnote )"
+    r"|\A```metadata\n|\A\s*```css\n[^`]*\.(?:page|phb)\b|<div class=.pageNumber",
+    re.MULTILINE,
+)
+_OPENING = re.compile(r"\s*(?:```metadata\n(?:.*\n)*?```\n+)?(?:```css\n(?:.*\n)*?```(?:\n|\Z))?")
+
+
+def is_brew(text: str) -> bool:
+    """Whether the text has what only Homebrewery writes. Any book may have a `\\page`."""
+    return bool(_PROOF.search(text))
+
+
+def after_opening(text: str, start: int) -> int:
+    """Where a brew's text starts, past the metadata and styles of an export."""
+    found = _OPENING.match(text, start)
+    return found.end() if found and found[0].strip() else start
 
 
 def break_mark(command: str) -> str:
@@ -36,28 +79,117 @@ class Block:
 
     def __init__(self, opener: re.Match[str]) -> None:
         self.start, self.end = opener.span()
+        self.name, self.options = opener[1], opener[2]
         self.names = [opener[1].rstrip("0123456789"), *opener[2].split(",")[1:]]
-        self.styled = opener[2].startswith(":") and bool(_STYLES.match(opener[1]))
+        is_styled = opener[2].startswith(":") and bool(_STYLES.match(opener[1]))
+        self.is_known = is_styled or self.names[0] in {*_BOXES, *_GROUPS, *_FURNITURE}
         self.is_furniture = self.names[0] in _FURNITURE
         # These cannot be a designer's own names, even where Jinja could read them as that.
         self.is_certain = bool(opener[2]) or (self.is_furniture and not opener[1].islower())
+        self.content = opener.string[self.end : self.end + 300].partition("}}")[0]
+        self.opens_line = not self.content.partition("\n")[0].strip() and "\n" in self.content
         self.closer = ""
 
     @classmethod
     def at(cls, text: str, start: int) -> "Block | None":
         opener = _OPENER.match(text, start)
-        block = cls(opener) if opener else None
-        if block and (block.styled or block.names[0] in {*_BOXES, *_GROUPS, *_FURNITURE}):
-            return block
-        return None
+        return cls(opener) if opener else None
+
+    def outranks_question(self, *, in_brew: bool) -> bool:
+        """Whether it is a block even if Jinja could read it: `{{bonus **Bonus** +3}}`."""
+        if self.is_known:
+            return self.is_certain or self.opens_line
+        if self.icon:
+            return True
+        if not in_brew or not self.name:
+            return False
+        is_marked = re.match(r" (\*+)\w[^*]*\w\1", self.content)
+        return bool(self.opens_line or is_marked or re.match(r",[\w#-]", self.options))
+
+    def is_likely(self, *, in_brew: bool) -> bool:
+        """Whether it is a block, given that it is no question that Jinja can read."""
+        if self.is_known:
+            return True
+        first_line = self.content.strip().partition("\n")[0]
+        if _CODE.match(first_line) and not first_line.startswith(("[", "<", "![")):
+            return not self.name and in_brew and first_line.startswith(("|", "- ", "* "))
+        if self.name.startswith("#") or self.options.startswith(","):
+            return True
+        is_prose = re.match(r"[*_]{1,3}\w|[A-Z][a-z]* \w", first_line)
+        return bool(first_line) and (in_brew or bool(self.name and is_prose))
+
+    @property
+    def icon(self) -> str:
+        """The name of the icon that an empty span stands for."""
+        if self.content.strip() or not self.options or not _ICON_CLASS.match(self.name):
+            return ""
+        return re.sub(
+            r"\W+", "_", (self.name + self.options).rpartition(",")[2].removeprefix("fa-")
+        )
 
     def open(self, *, alone: bool) -> str:
         """The HTML that it starts with. `alone` if it starts its line."""
-        kind = next((_BOXES[name] for name in self.names if name in _BOXES), "")
+        kind = next((name for name in self.names if name in _BOXES), "")
+        anchor = re.search(r"(?:^|,)#([\w-]+)", self.name + self.options)
+        attributes = f' id="{anchor[1]}"' if anchor else ""
+        if self.icon:
+            return f":{'df' if self.name == 'df' else 'fa'}_{self.icon.lower()}:"
         if not (alone or kind):
             self.closer = "</span>"
-            return "<span>"
+            return f"<span{attributes}>"
         self.closer = f"{ALONE}</div>"
-        classes = [f"box box-{kind}"] * bool(kind) + ["wide"] * ("wide" in self.names)
-        attributes = f' class="{" ".join(classes)}"' if classes else ""
-        return f"{ALONE}<div{attributes}{' data-titled' * bool(kind)}>"
+        if classes := [_BOXES.get(kind, "")] * bool(kind) + ["wide"] * ("wide" in self.names):
+            attributes += f' class="{" ".join(classes)}"'
+        if kind:
+            attributes += f" {UNSHAPED}" if kind == "monster" else " data-titled"
+        return f"{ALONE}<div{attributes}>"
+
+
+def add_homebrewery_rules(markdown: MarkdownIt) -> None:
+    markdown.block.ruler.before("table", "spans", spanned_table, {"alt": ["paragraph"]})
+    markdown.core.ruler.before("inline", "old_monsters", _box_old_monsters)
+    markdown.inline.ruler.before("link", "brew_icon", _icon)
+
+
+def _box_old_monsters(state: StateCore) -> None:
+    """The old style: a rule of underscores, then a quotation that opens with a heading."""
+    tokens = state.tokens
+    for index in reversed(range(1, len(tokens) - 1)):
+        rule, quote, heading = tokens[index - 1 : index + 2]
+        if (rule.type, quote.type, heading.type) != ("hr", "blockquote_open", "heading_open"):
+            continue
+        end = partner(tokens, index)
+        inside = tokens[index + 1 : end]
+        if any(each.type == "hr" for each in inside) or (rule.markup[0], heading.tag) == (
+            "_",
+            "h2",
+        ):
+            start = index - 2 if index > 1 and tokens[index - 2].type == "hr" else index - 1
+            tokens[start : end + 1] = stat_block_tokens(inside)
+
+
+def _icon(state: StateInline, silent: bool) -> bool:
+    if silent or not (found := _ICON.match(state.src, state.pos, state.posMax)):
+        return False
+    state.pos = found.end()
+    if found[1] == "df" and (face := re.fullmatch(r"(?:\w+_)?d(\d+)(?:_(\d{1,3}))?", found[2])):
+        try:
+            drawn = die(face[1], int(face[2]) if face[2] else None)
+        except DicepressError:
+            pass  # No such die: it is named like any other icon.
+        else:
+            state.push("html_inline", "", 0).content = str(drawn)
+            return True
+    state.pending += found[2].replace("_", " ")
+    state.env["warn"](_ICONS)
+    return True
+
+
+def set_old_divs(root: Element) -> None:
+    """The old style wrote its boxes and furniture as HTML."""
+    for element in root.iter("div"):
+        names = set(tree.classes(element))
+        if names & {"pageNumber", "footnote", "toc"}:
+            tree.unwrap(element, "")
+        elif "descriptive" in names:
+            element.attrib.update({"class": _BOXES["descriptive"], "data-titled": ""})

@@ -9,6 +9,7 @@ import nh3
 
 from dicepress.prose.html import tree
 from dicepress.prose.limits import DEEPEST
+from dicepress.prose.unset import Unset
 
 
 def _names(text: str) -> set[str]:
@@ -56,6 +57,7 @@ _PART_OF = (
 _PAINTS = _names("fill stroke clip-path mask marker-start marker-mid marker-end")
 
 _TAG = re.compile(r"<(/?)([A-Za-z][^\s/<>]*)([^<>]*>)?")
+_MADE_UP = re.compile(r"</?[A-Za-z][\w:.-]*(?:\s[^<>]*)?>")
 _FETCH = re.compile(r"url\((?!#[\w.:-]+\))|\\|image(?:-set)?\(|src\(|@import|expression\(", re.I)
 
 
@@ -77,8 +79,9 @@ def sanitise(html: str, warn: Callable[[str], None]) -> Element:
     return root
 
 
-def _left_open(html: str) -> set[int]:
-    """Where the tags start that nothing closes."""
+def _unpaired(html: str) -> set[int]:
+    """Where the tags start that nothing closes, or that close nothing."""
+    stray: set[int] = set()
     starts: dict[str, list[int]] = {}
     for tag in _TAG.finditer(html):
         waiting = starts.setdefault(tag[2].lower(), [])
@@ -86,7 +89,9 @@ def _left_open(html: str) -> set[int]:
             waiting.append(tag.start())
         elif waiting:
             waiting.pop()
-    return {start for waiting in starts.values() for start in waiting}
+        else:
+            stray.add(tag.start())
+    return stray | {start for waiting in starts.values() for start in waiting}
 
 
 def _is_text(name: str, rest: str, depths: Counter[str]) -> bool:
@@ -102,12 +107,21 @@ def _is_text(name: str, rest: str, depths: Counter[str]) -> bool:
 
 def _screen(html: str, warn: Callable[[str], None]) -> str:
     """Report what will be removed, and keep as text what only looks like a tag: `<your name>`."""
-    left_open = _left_open(html)
+    unpaired = _unpaired(html)
     depths: Counter[str] = Counter()
 
     def screen(tag: re.Match[str]) -> str:
         name, rest = tag[2].lower(), tag[3] or ""
-        if name not in _KNOWN or (tag.start() in left_open and _is_text(name, rest, depths)):
+        if name not in _KNOWN and tag.start() not in unpaired and _MADE_UP.fullmatch(tag[0]):
+            return ""
+        if name not in _KNOWN and "=" in rest and rest.endswith("/>"):
+            warn(
+                Unset(f"<{name}/> was left out: it is a part of another site. Write out its text.")
+            )
+            return ""
+        if name not in _KNOWN or (
+            not tag[1] and tag.start() in unpaired and _is_text(name, rest, depths)
+        ):
             return "&lt;" + tag[0][1:]
         if name in _REMOVED and not tag[1]:
             advice = " Put styles in the book's own stylesheet." * (name == "style")

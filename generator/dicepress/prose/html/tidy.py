@@ -116,7 +116,7 @@ def _title_box(box: Element) -> None:
     elif first.tag == "p" and len(first) == 1 and "box-title" in tree.classes(first[0]):
         first.set("class", "box-title")
         tree.unwrap(first[0])
-    # Every stat block has its "Actions", which do not belong in the contents.
+    # A box's own headings do not belong in the contents.
     for heading in box:
         if is_brew and heading.tag in tree.HEADINGS:
             strong = Element("strong")

@@ -8,10 +8,11 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote, unquote_to_bytes
 from xml.etree.ElementTree import Element
 
+from dicepress.core.remarks import Note
 from dicepress.core.text import slug
 from dicepress.prose.html import tree
 from dicepress.prose.links.images import read_image
-from dicepress.prose.page import Files
+from dicepress.prose.links.nearest import SearchedFiles, tie
 
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):|[/\\]{2}")
 _WEB = re.compile(r"https?://|mailto:|tel:|ftp://|//", re.IGNORECASE)
@@ -21,7 +22,7 @@ _ACTIVE_SUFFIXES = re.compile(r"\.(?:[sxm]?html?|xht|xml|xslt?|svgz|[mc]?js|php)
 
 
 class Media:
-    def __init__(self, file: str, files: Files, warn: Callable[[str], None]) -> None:
+    def __init__(self, file: str, files: SearchedFiles, warn: Callable[[str], None]) -> None:
         self.file = file
         self.files = files
         self.warn = warn
@@ -99,17 +100,26 @@ class Media:
             if _SCHEME.match(name):
                 # A path on the writer's own computer: the file may have come along with the book.
                 name = name.rpartition("/")[2]
-            if name and name.isprintable() and (path := self.files.find(name, self.file)):
-                return path
+            if name and name.isprintable() and (paths := self.files.nearest(name, self.file)):
+                if len(paths) > 1:
+                    self.warn(f"{tie(name, paths)} The first is used. Write its folder too.")
+                elif _folder(name) not in ("", ".", "..", _folder(paths[0])):
+                    self.warn(Note(f"'{name}' is not in the book, so {paths[0]} is used."))
+                return paths[0]
         return None
 
     def _place_link(self, link: Element) -> None:
-        wiki = link.attrib.pop("data-wiki", "")
+        link.attrib.pop("data-wiki", "")
         if "name" in link.attrib:
             link.attrib.setdefault("id", link.attrib.pop("name"))
         if "href" not in link.attrib:
             return
         address = link.attrib.pop("href").strip()
+        if not address or not (len(link) or (link.text or "").strip()):
+            # Writers fill a table's empty heading with []().
+            if "id" not in link.attrib:
+                tree.unwrap(link)
+            return
         suffix = PurePosixPath(unquote(re.split(r"[?#]", address)[0])).suffix.lower()
         if _WEB.match(address):
             link.set("href", "https:" * address.startswith("//") + address.replace(" ", "%20"))
@@ -118,11 +128,6 @@ class Media:
         elif suffix not in _CHAPTER_SUFFIXES and (path := self._find(address)):
             self._link_file(link, path)
         else:
-            if wiki == "embed":
-                self.warn(
-                    f"![[{unquote(address)}]] became a link. To print another file's text here, "
-                    'write {% include "its name.md" %}.'
-                )
             kept = [(name, value) for name, value in link.items() if name in ("id", "title")]
             link.attrib = dict([("data-link", address), *kept])
 
@@ -142,6 +147,10 @@ class Media:
     def _drop(self, link: Element, reason: str) -> None:
         self.warn(reason)
         tree.unwrap(link)
+
+
+def _folder(path: str) -> str:
+    return PurePosixPath(path).parent.name.casefold()
 
 
 def _is_footnote(mark: Element) -> bool:

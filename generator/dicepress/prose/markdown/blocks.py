@@ -1,4 +1,4 @@
-"""Block-level Markdown beyond CommonMark: our own marks, callouts and headings' anchors."""
+"""Block-level Markdown beyond CommonMark: our own marks, HTML and callouts."""
 
 import re
 
@@ -10,34 +10,25 @@ from markdown_it.token import Token
 
 from dicepress.prose.html import tree
 from dicepress.prose.limits import DEEPEST, PARAGRAPH_SIZE
-from dicepress.prose.marks import ALONE, BOX_KINDS, unliteral
+from dicepress.prose.marks import ALONE, unliteral
+from dicepress.prose.tokens import INTERRUPTS, box_class, box_title, line_text, usual_title
 
-_CALLOUTS = {
-    **dict.fromkeys(("important", "warning", "caution", "attention", "danger", "rules"), "rule"),
-    **dict.fromkeys(("tip", "hint", "question", "help", "faq", "success", "gm"), "advice"),
-    **dict.fromkeys(("quote", "cite"), "example"),
-    **{kind: kind for kind in BOX_KINDS},
-}
 _MARK = re.compile(rf"{ALONE}(<[^<>]*>(?:</d(?:iv|l)>)?)[ \t]*")
 _ITEM = re.compile(r"(?:[-+*]|\d{1,9}[.)]) ")
 _CALLOUT = re.compile(r"\\?\[!([\w-]+)(?:\|[^\]\n]*)?\\?\][+-]?[ \t]*(.*)\n?")
-_ANCHOR = re.compile(r"(?<!\\)\{:? ?#([^\s{}#]+)(?:[ \t][^{}]*)?\}$")
-_BLOCK_ID = re.compile(r"(?:^|\s)\^([A-Za-z0-9-]{4,})$")
 _INDENTED_TAG = re.compile(r"</?(?:div|table|t[rdh]|thead|tbody|p|ul|ol|li|label|input|svg)\b")
+_WRAPPER = re.compile(r"</?(?!pre|script|style|textarea|code|svg)[A-Za-z][\w-]*(?: [^<>]*)?>")
+_MARKDOWN = re.compile(r"#{1,6} |\||\*\*|[-*] ")
 _DATA = re.compile(r"(?<=[(<\"'])data:[\w/+.;=-]{0,80},[^\s)>\"']+")
 
 
 def add_block_rules(markdown: MarkdownIt) -> None:
-    interrupts = ["paragraph", "reference", "blockquote", "list"]
     markdown.block.ruler.before("table", "nest", _nest_under_numbers)
-    markdown.block.ruler.before("table", "mark", _mark, {"alt": interrupts})
+    markdown.block.ruler.before("table", "mark", _mark, {"alt": INTERRUPTS})
     markdown.block.ruler.before("table", "drawing", _drawing)
+    markdown.block.ruler.before("table", "wrapper", _wrapper, {"alt": INTERRUPTS[:3]})
     markdown.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     markdown.core.ruler.after("block", "blocks", _amend_blocks)
-
-
-def _line(state: StateBlock, line: int) -> str:
-    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
 
 
 def _mark(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -80,11 +71,11 @@ def _drawing(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """HTML that blank lines and indentation would otherwise turn into a code block."""
     if not state.src.startswith("<", state.bMarks[line] + state.tShift[line]):
         return False
-    text, last = _line(state, line), line
+    text, last = line_text(state, line), line
     if re.match(r"<svg\b", text) and "</svg>" not in text:
-        while last < end and "</svg>" not in _line(state, last):
+        while last < end and "</svg>" not in line_text(state, last):
             last += 1
-            if last < end and _line(state, last).startswith("<svg"):
+            if last < end and line_text(state, last).startswith("<svg"):
                 return False
         if last == end:
             return False
@@ -98,6 +89,19 @@ def _drawing(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return True
 
 
+def _wrapper(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A tag round Markdown. Only GitHub needs a blank line after it."""
+    tag = _WRAPPER.fullmatch(line_text(state, line).rstrip())
+    if not tag or state.is_code_block(line):
+        return False
+    if not (" markdown" in tag[0] or _MARKDOWN.match(line_text(state, line + 1))):
+        return False
+    if not silent:
+        state.push("html_block", "", 0).content = tag[0] + "\n"
+        state.line = line + 1
+    return True
+
+
 def _follows_html(state: StateBlock) -> bool:
     return bool(state.tokens) and state.tokens[-1].type == "html_block"
 
@@ -107,8 +111,8 @@ def _table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     if not table(state, line, end, silent):
         return False
     if not silent:
-        width = len(_cells(_line(state, line)))
-        for row in (_line(state, each) for each in range(line + 2, state.line)):
+        width = len(_cells(line_text(state, line)))
+        for row in (line_text(state, each) for each in range(line + 2, state.line)):
             if any(cell.strip() for cell in _cells(row)[width:]):
                 state.env["warn"](
                     f"The table row '{unliteral(row)[:60]}' has more cells than its header, and "
@@ -137,7 +141,6 @@ def _amend_blocks(state: StateCore) -> None:
             token.content = unliteral(token.content)
         elif token.type == "inline":
             _check_length(token.content)
-            _take_anchor(tokens[index - 1], token)
     state.tokens = amended
 
 
@@ -161,25 +164,9 @@ def _open_callout(quote: Token, inside: list[Token]) -> list[Token]:
     """Turn a quote that starts `[!tip] Title` into a box. Gives the tokens of its title."""
     if inside[0].type != "paragraph_open" or not (found := _CALLOUT.match(inside[1].content)):
         return []
-    name = found[1].lower()
-    quote.tag = "div"
-    quote.attrSet("class", f"box box-{_CALLOUTS.get(name, 'note')}")
+    quote.type, quote.tag = "div_open", "div"
+    quote.attrSet("class", box_class(found[1]))
     inside[1].content = inside[1].content[found.end() :]
-    title = found[2].strip() or ("" if name in BOX_KINDS else name.capitalize())
-    if not title:
-        return []
+    title = found[2].strip() or usual_title(found[1])
     _check_length(title)
-    return [
-        Token("paragraph_open", "p", 1, attrs={"class": "box-title"}, block=True),
-        Token("inline", "", 0, content=title, children=[]),
-        Token("paragraph_close", "p", -1, block=True),
-    ]
-
-
-def _take_anchor(opening: Token, inline: Token) -> None:
-    """A heading's `{#name}`, or the `^name` by which Obsidian links to a paragraph."""
-    if opening.type == "heading_open" and (found := _ANCHOR.search(inline.content)):
-        opening.attrSet("id", found[1])
-        inline.content = inline.content[: found.start()].rstrip()
-    elif opening.type == "paragraph_open" and (found := _BLOCK_ID.search(inline.content)):
-        inline.content = f'{inline.content[: found.start()]}<span id="{found[1]}"></span>'
+    return box_title(title)

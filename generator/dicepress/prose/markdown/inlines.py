@@ -39,7 +39,7 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
     written, _, alias = (part.strip() for part in found[2].replace("\\|", "|").partition("|"))
     target, alias = unescape(written), unescape(alias)
     address = quote(target, safe="/#", errors="replace")
-    if found[1] and IMAGE_SUFFIX.search(target):
+    if found[1] and IMAGE_SUFFIX.search(target.partition("#")[0]):
         image = state.push("image", "img", 0)
         image.attrs = {"src": address, "alt": ""}
         image.children = state.md.parseInline("x")[0].children or []
@@ -47,7 +47,7 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
         return True
     link = state.push("link_open", "a", 1)
     link.attrs = {"href": address, "data-wiki": "embed" if found[1] else "link"}
-    page, *headings = (part for part in target.split("#"))
+    page, *headings = target.split("#")
     shown = [page.rpartition("/")[2], *(each for each in headings[-1:] if each[:1] != "^")]
     state.push("text_special", "", 0).content = alias or " › ".join(filter(None, shown)) or target
     state.push("link_close", "a", -1)
@@ -107,7 +107,7 @@ def _bracket_spaced_targets(state: StateCore) -> None:
 
     def bracket(found: re.Match[str]) -> str:
         target = (found[2] or "").strip()
-        if " " not in target or not _FILE_NAME.search(target):
+        if " " not in target or not _FILE_NAME.search(target) or re.search(r" '.*'$", target):
             return found[0]
         return f"](<{target}> {found[3] or ''})"
 

@@ -1,6 +1,6 @@
 """Markdown as GitHub and Obsidian read it, turned into HTML that is not yet safe."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from html import escape
 from typing import Any
@@ -10,9 +10,17 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.tasklists import tasklists_plugin
 
+from dicepress.prose.dialects.brew_variables import with_variables_set
+from dicepress.prose.dialects.docsify import add_docsify_rules
+from dicepress.prose.dialects.homebrewery import add_homebrewery_rules
+from dicepress.prose.dialects.mkdocs import add_mkdocs_rules
+from dicepress.prose.dialects.obsidian import add_obsidian_rules
 from dicepress.prose.limits import DEEPEST
+from dicepress.prose.markdown.attributes import add_attribute_rules
 from dicepress.prose.markdown.blocks import add_block_rules
+from dicepress.prose.markdown.fences import add_fence_rules
 from dicepress.prose.markdown.inlines import add_inline_rules
+from dicepress.prose.markdown.maths import add_maths_rules
 from dicepress.prose.markdown.numbers import add_number_rules
 
 _QUOTES = {
@@ -26,9 +34,18 @@ _QUOTES = {
 _ENGLISH_QUOTES = ("“", "”", "‘", "’")
 
 
-def to_html(text: str, language: str, warn: Callable[[str], None]) -> str:
-    notes: dict[str, Any] = {"warn": warn}
-    html: str = _markdown(language.lower().partition("-")[0]).render(text, notes)
+def to_html(
+    text: str,
+    language: str,
+    warn: Callable[[str], None],
+    facts: Mapping[str, object],
+    *,
+    breaks: bool = False,
+) -> str:
+    """`facts` are for the dialects: `file`, `front_matter`, `is_brew`, and `note` to read one."""
+    notes: dict[str, Any] = {"warn": warn, **facts}
+    text = with_variables_set(text, notes["is_brew"], warn)
+    html: str = _markdown(language.lower().partition("-")[0], breaks).render(text, notes)
     for label, number in notes.get("footnotes", {}).get("refs", {}).items():
         if number < 0:
             warn(f"The footnote [^{label[1:]}] is never referred to, so it was left out.")
@@ -50,16 +67,22 @@ class _Markdown(MarkdownIt):
 
 
 @cache
-def _markdown(language: str) -> MarkdownIt:
+def _markdown(language: str, breaks: bool = False) -> MarkdownIt:
     quotes = list(_QUOTES.get(language, _ENGLISH_QUOTES))
-    markdown = _Markdown(
-        "commonmark", {"typographer": True, "quotes": quotes, "maxNesting": DEEPEST + 3}
-    )
+    options = {"typographer": True, "quotes": quotes, "maxNesting": DEEPEST + 3, "breaks": breaks}
+    markdown = _Markdown("commonmark", options)
     markdown.enable(["table", "strikethrough", "replacements", "smartquotes"])
     markdown.use(footnote_plugin).use(tasklists_plugin)
     add_block_rules(markdown)
     add_inline_rules(markdown)
+    add_fence_rules(markdown)
     add_number_rules(markdown)
+    add_maths_rules(markdown)
+    add_homebrewery_rules(markdown)
+    add_attribute_rules(markdown)
+    add_obsidian_rules(markdown)
+    add_mkdocs_rules(markdown)
+    add_docsify_rules(markdown)
     for name, rule in {
         "image": _image,
         "footnote_ref": _footnote_ref,

@@ -1,10 +1,11 @@
 """A chapter's text made fit for Jinja, with every line where it was."""
 
+import json
 import re
 from dataclasses import dataclass
 
 from dicepress.core.errors import DicepressError, located
-from dicepress.prose.dialects import homebrewery
+from dicepress.prose.dialects import homebrewery, jekyll, mkdocs
 from dicepress.prose.source.front_matter import split_front_matter
 from dicepress.prose.source.line_breaks import Kind, Piece, join_pieces
 from dicepress.prose.source.tags import read_tag, straighten, syntax_problem
@@ -15,10 +16,12 @@ _NEXT = re.compile(
     r"(?P<fence>^(?P<margin>[ \t>]*+(?:(?:[-+*]|\d{1,9}[.)])[ \t]+)?)"
     r"(?P<bar>`{3,}+(?=[^`\n]*$)|~{3,}+))"
     rf"|(?P<page_break>^[ \t]*+(?P<command>{homebrewery.BREAK})[ \t]*$)"
-    r"|(?P<spacer>^:++[ \t]*$)"
+    r"|(?P<spacer>^[ \t]*+:++[ \t]*$)"
     r"|(?P<escape>\\(?:\{+[%#]?|[\\`%<]))"
     r"|(?P<code>`+)"
     r"|(?P<raw>\{%[-+]?\s*+raw\s*+-?%\})"
+    rf"|(?P<liquid>{jekyll.LIQUID})"
+    rf"|(?P<injection>{homebrewery.CLASS_INJECTION})"
     r"|(?P<question>\{\{)|(?P<statement>\{%)|(?P<comment>\{#)|(?P<closer>\}\})"
     r"|(?P<aside>(?<![\d}%])(?<!\b[dD])%%)"
     r"|(?P<html_comment><!--(?!-?>|alone-->))"
@@ -30,6 +33,9 @@ _END_RAW = re.compile(r"\{%[-+]?\s*+endraw\s*+[-+]?%\}")
 _ANCHOR = re.compile(r"\{#[^\s{}#]++(?:[ \t][^{}#\n]*)?\}")
 # A code span may wrap, but not into another paragraph, item, row or heading.
 _BACKTICKS = re.compile(r"`+|\n[ \t>]*+(?:\n|[-+*] |\d{1,9}[.)] |[#|]|```|~~~|\{%)")
+# These are printed as text, so their questions are asked.
+_TEXT_FENCE = re.compile(r"(?:statblock|ad-[\w-]+)[ \t]*$", re.MULTILINE)
+_KEYWORDS = ("not", "if", "true", "false", "none")
 _LONGEST_SPAN = 2_000
 _LITERALLY = "To print the braces themselves, write \\{\\{ or put them in `backticks`."
 
@@ -44,9 +50,13 @@ class Source:
 def prepare(text: str, file: str) -> Source:
     with located(file=file):
         front_matter, start = split_front_matter(text)
-        if metadata := homebrewery.METADATA.match(text, start):
-            start = metadata.end()
-        pieces = _Scanner(text, start).scan()
+        if not start:
+            front_matter, start = mkdocs.bare_metadata(text)
+        if "homebrewery" not in front_matter and homebrewery.is_brew(text[start:]):
+            front_matter["homebrewery"] = True
+        if front_matter.get("homebrewery") is True or homebrewery.SIGN.search(text):
+            start = homebrewery.after_opening(text, start)
+        pieces = _Scanner(text, start, front_matter).scan()
     skipped = "\n" * text.count("\n", 0, start)
     return Source(front_matter, f"{{#{skipped}+#}}" * bool(skipped) + join_pieces(pieces))
 
@@ -54,12 +64,15 @@ def prepare(text: str, file: str) -> Source:
 class _Scanner:
     """Splits text into pieces. Each group of `_NEXT` has the method of its name."""
 
-    def __init__(self, text: str, start: int) -> None:
+    def __init__(self, text: str, start: int, front_matter: dict[str, object]) -> None:
         self.text = text
         self.at = start
         self.pieces: list[Piece] = []
         self.blocks: list[tuple[homebrewery.Block, int]] = []
-        self.is_brew = bool(homebrewery.SIGN.search(text))
+        self.title = front_matter.get("title", "")
+        self.is_brew = front_matter.get("homebrewery") is True
+        self.may_be_brew = self.is_brew or bool(homebrewery.SIGN.search(text))
+        self.fence_ends: set[int] = set()
 
     def scan(self) -> list[Piece]:
         while found := _NEXT.search(self.text, self.at):
@@ -100,19 +113,22 @@ class _Scanner:
         return self.text[start : start + 200].partition("\n")[0]
 
     def _fence(self, found: re.Match[str]) -> None:
+        if found.start() in self.fence_ends:
+            return self.keep(found.end())
         bar = found["bar"]
         ending = rf"\n[ \t>]*+{bar[0]}{{{len(bar)},}}+[ \t]*$"
         if ">" in found["margin"]:
             ending += r"|(?=\n(?![ \t]*>))"
         if closing := re.compile(ending, re.MULTILINE).search(self.text, found.end()):
-            self.keep(closing.end())
-        elif re.search(r"\{[{%]", self.text[found.end() :]):
+            is_text = _TEXT_FENCE.match(self.text, found.end())
+            self.fence_ends.add(closing.start() + 1)
+            return self.keep((is_text or closing).end())
+        if re.search(r"\{[{%]", self.text[found.end() :]):
             raise DicepressError(
                 "This code block is never closed, so the questions after it would not be answered.",
                 fix=f"End it with a line of {bar[:10]}.",
             )
-        else:
-            self.keep(len(self.text))
+        return self.keep(len(self.text))
 
     def _code(self, found: re.Match[str]) -> None:
         for other in _BACKTICKS.finditer(self.text, found.end(), found.end() + _LONGEST_SPAN):
@@ -202,17 +218,22 @@ class _Scanner:
 
     def _question(self, found: re.Match[str]) -> None:
         block = homebrewery.Block.at(self.text, self.at)
-        if block and (block.is_certain or not self.rest_of_line(block.end).strip()):
+        if block and block.outranks_question(in_brew=self.is_brew):
             return self._open(block)
-        problems = []
+        problems, reach = (
+            [],
+            _LONGEST_SPAN if block and block.is_likely(in_brew=self.is_brew) else 0,
+        )
         for mixed in (False, True):
             # A block's prose may hold an odd quote, whose partner is not worth a long search.
-            if tag := self._tag("}}", mixed=mixed, reach=_LONGEST_SPAN if block else 0):
+            if tag := self._tag("}}", mixed=mixed, reach=reach):
                 problems.append(syntax_problem(tag[0]))
                 if not problems[-1]:
                     return self.put(Kind.QUESTION, *tag)
-        if block:
+        if block and reach:
             return self._open(block)
+        if self.text.startswith("{{{ ", self.at):
+            return self.keep(self.at + 1)  # A question in the braces of \frac{{{ n }}}{6}.
         if not problems:
             raise DicepressError(
                 "This {{ is never closed, or has a bracket or quotation mark that is not.",
@@ -226,16 +247,38 @@ class _Scanner:
     def _open(self, block: homebrewery.Block) -> None:
         alone = not self.margin().strip(" \t>") and not self.rest_of_line(block.end).strip()
         self.blocks.append((block, len(self.pieces)))
+        if not (block.is_known or block.options or block.opens_line):
+            self._doubt(block)
         self.put(Kind.TEXT, block.open(alone=alone), block.end)
         if self.text.startswith(" ", self.at):
             self.at += 1
+
+    def _doubt(self, block: homebrewery.Block) -> None:
+        """`{{red fire}}` is a span, but `{{ante plus 2}}` and `{{hit points}}` are slips."""
+        if not block.name.isidentifier() or block.name in _KEYWORDS:
+            return
+        written = f"{{{{{block.name}{block.content.partition(chr(10))[0][:40]}}}}}"
+        is_word = re.fullmatch(r" [a-z]\w* ?", block.content) and f".{block.name}" not in self.text
+        asked = f"_misread({json.dumps(written)}, {block.name} is defined, {bool(is_word)})"
+        self.pieces.append(Piece(Kind.QUESTION, f"{{{{ {asked} }}}}"))
+
+    def _injection(self, found: re.Match[str]) -> None:
+        self.put(Kind.TEXT, "" if self.is_brew else found[0], found.end())
+
+    def _liquid(self, found: re.Match[str]) -> None:
+        text, question = jekyll.as_jinja(found[0], self.title)
+        if text or question:
+            self.put(Kind.TEXT if text else Kind.QUESTION, text or question, found.end())
+        else:
+            self.hide(found.end())
 
     def _closer(self, found: re.Match[str]) -> None:
         if not self.blocks:
             return self.keep(found.end())
         block, first = self.blocks.pop()
         if not block.is_furniture:
-            return self.put(Kind.TEXT, block.closer, found.end())
+            injection = re.compile(r"(?:\{[\w,#-]+\})?").match(self.text, found.end())
+            return self.put(Kind.TEXT, block.closer, (injection or found).end())
         del self.pieces[first:]
         self.at = block.start
         return self.hide(found.end())
@@ -244,11 +287,11 @@ class _Scanner:
         self.put(Kind.TEXT, homebrewery.break_mark(found["command"]), found.end())
 
     def _spacer(self, found: re.Match[str]) -> None:
-        self.put(Kind.TEXT, "" if self.is_brew else found[0], found.end())
+        self.put(Kind.TEXT, "" if self.may_be_brew else found[0], found.end())
 
     def _definition(self, found: re.Match[str]) -> None:
         """Homebrewery's `**Speed** :: 30 ft.` is a line of its own."""
-        if self.is_brew:
+        if self.may_be_brew:
             self.put(Kind.BREAK_AFTER, " ", found.end())
         else:
             self.keep(found.end())

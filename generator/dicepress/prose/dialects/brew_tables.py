@@ -1,0 +1,100 @@
+"""Homebrewery's tables: several header rows, `||` to span columns and `^|` to span rows."""
+
+import re
+
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block.table import escapedSplit
+from markdown_it.token import Token
+
+from dicepress.prose.tokens import line_text
+
+_RULE = re.compile(r"(:?)-+(?: ?(\d{1,3}%) ?-+)?(:?)")
+_ALIGNMENTS = {(":", ""): "left", (":", ":"): "center", ("", ":"): "right"}
+_MOST_HEADER_ROWS = 5
+
+
+def _cells(row: str) -> list[str]:
+    cells = escapedSplit(row.strip().removeprefix("|"))
+    return cells if cells[-1] else cells[:-1]
+
+
+def spanned_table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Only for a table that GitHub's rule would misread."""
+    if state.is_code_block(line) or (rule := _rule_under(state, line, end)) is None:
+        return False
+    last = rule + 1
+    while last < end and "|" in line_text(state, last) and state.sCount[last] >= state.blkIndent:
+        last += 1
+    head = [line_text(state, each) for each in range(line, rule)]
+    body = [line_text(state, each) for each in range(rule + 1, last)]
+    columns = [_RULE.fullmatch(cell.strip()) for cell in _cells(line_text(state, rule))]
+    # To GitHub, || is an empty cell.
+    sign = r"\^\||\|\|" if state.env.get("is_brew") else r"\| ?\^\|"
+    has_widths = "%" in line_text(state, rule)
+    if not (len(head) > 1 or has_widths or re.search(sign, "\n".join(head + body))):
+        return False
+    if not silent:
+        styles = [_style(column) for column in columns if column]
+        state.push("table_open", "table", 1)
+        _push_rows(state, "thead", head, styles)
+        _push_rows(state, "tbody", body, styles)
+        state.push("table_close", "table", -1)
+        state.line = last
+    return True
+
+
+def _rule_under(state: StateBlock, line: int, end: int) -> int | None:
+    for each in range(line, min(end, line + _MOST_HEADER_ROWS + 1)):
+        text = line_text(state, each)
+        if "|" not in text:
+            break
+        if (
+            each > line
+            and (cells := _cells(text))
+            and all(_RULE.fullmatch(c.strip()) for c in cells)
+        ):
+            return each if each == line + 1 or line_text(state, line)[0] == "|" else None
+    return None
+
+
+def _style(column: re.Match[str]) -> str:
+    styles = {"text-align": _ALIGNMENTS.get((column[1], column[3])), "width": column[2]}
+    return ";".join(f"{name}:{value}" for name, value in styles.items() if value)
+
+
+def _push_rows(state: StateBlock, group: str, rows: list[str], styles: list[str]) -> None:
+    tag = "th" if group == "thead" else "td"
+    above: dict[int, tuple[Token, Token]] = {}
+    state.push(f"{group}_open", group, 1)
+    for row in rows:
+        state.push("tr_open", "tr", 1)
+        for column, span, text in _spans(_cells(row), len(styles)):
+            upper = above.get(column)
+            if text.endswith("^") and upper and upper[0].attrs.get("colspan", 1) == span:
+                upper[0].attrSet("rowspan", int(upper[0].attrs.get("rowspan", 1)) + 1)
+                upper[1].content = f"{upper[1].content} {text[:-1]}".strip()
+                continue
+            cell = state.push(f"{tag}_open", tag, 1)
+            if span > 1:
+                cell.attrs = {"colspan": span, "style": "text-align:center"}
+            elif column < len(styles) and styles[column]:
+                cell.attrSet("style", styles[column])
+            inline = state.push("inline", "", 0)
+            inline.content, inline.children = text, []
+            state.push(f"{tag}_close", tag, -1)
+            for covered in range(column, column + span):
+                above.pop(covered, None)
+            above[column] = cell, inline
+        state.push("tr_close", "tr", -1)
+    state.push(f"{group}_close", group, -1)
+
+
+def _spans(cells: list[str], width: int) -> list[tuple[int, int, str]]:
+    """Each cell's first column, its number of columns and its text."""
+    spans: list[tuple[int, int, str]] = []
+    for column, text in enumerate(cells + [" "] * (width - len(cells))):
+        if text or not spans:
+            spans.append((column, 1, text.strip()))
+        else:
+            spans[-1] = (spans[-1][0], spans[-1][1] + 1, spans[-1][2])
+    return spans

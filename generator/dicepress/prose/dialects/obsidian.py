@@ -1,0 +1,130 @@
+"""Obsidian's block ids, and what its plugins add: fields, dice, queries and admonitions."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from dicepress.prose.marks import literal
+from dicepress.prose.names import file_parts
+from dicepress.prose.tokens import box_class, box_title, enclosed, stat_block_tokens, usual_title
+from dicepress.prose.unset import Unset
+
+PLUGIN_FENCE = re.compile(
+    r"dataview(?:js)?|query|tasks|base|leaflet|encounter(?:-table)?|button|meta-bind[\w-]*"
+    r"|table-of-contents|chart|timeline|folder-overview"
+)
+_BLOCK_ID = re.compile(r"(?<!\S)\^([A-Za-z0-9-]+)$")
+_CODE = r"(?P<code>(?<!`)(?P<ticks>`+)[^`].*?(?<!`)(?P=ticks)(?!`))"
+_KEY = r"(?:[*_]{0,2}\w[\w '’/-]{0,60}(?<! )[*_]{0,2})"
+_FIELD = re.compile(
+    rf"{_CODE}|^(?P<line>{_KEY})::(?=[*_]{{0,2}}(?:\s|$))"
+    rf"|(?<!\[)\[(?P<key>{_KEY}):: *(?P<value>(?:[^\[\]\n]|\[\[[^\[\]\n]*\]\])*+)\](?!\()"
+    rf"|\({_KEY}:: +(?P<bare>[^()\n]*)\)",
+    re.MULTILINE,
+)
+_SPAN = re.compile(
+    r"`(?:dice(?:-mod|[+-])?: *(?P<roll>[^`]*(?:d[\d%F\[]|\[\[)[^`]*)"
+    r"|= *this\.(?P<field>[\w.-]+) *"
+    r"|(?P<query>\$?= *[^`]*\b(?:this|dv)\.[^`]*|(?:INPUT|VIEW|BUTTON)\[[^`]*|encounter: [^`]*))`"
+)
+_OPTION = re.compile(r"(title|collapse|icon|color):[ \t]*(.*)\n")
+
+
+def add_obsidian_rules(markdown: MarkdownIt) -> None:
+    markdown.core.ruler.before("inline", "fields", _set_fields)
+    markdown.inline.ruler.before("backticks", "plugin_span", _plugin_span)
+
+
+def left_out(what: str) -> Unset:
+    return Unset(f"{what} was left out: only Obsidian can run it. Write out what it shows.")
+
+
+def is_block_id(line: str) -> bool:
+    return bool(_BLOCK_ID.match(line))
+
+
+def with_block_anchor(text: str) -> str:
+    """The `^name` by which a link finds a paragraph. After a figure it may be a power."""
+    if not (found := _BLOCK_ID.search(text)):
+        return text
+    before, name = text[: found.start()], found[1]
+    after_figure = before.rstrip()[-1:].isdigit()
+    if (len(name) < 4 and not re.match(r"[A-Za-z].", name)) or (
+        after_figure and len(name) < 6 and name.isdigit()
+    ):
+        return text
+    return f'{before}<span id="{name}"></span>'
+
+
+def _set_fields(state: StateCore) -> None:
+    """Dataview's `Needs:: Gnome`, `[needs:: Gnome]` and `(needs:: Gnome)`."""
+
+    def plain(field: re.Match[str]) -> str:
+        if field["line"]:
+            before = field.string[: field.start()]
+            needs_break = before and not before.endswith(("  \n", "\\\n"))
+            return "<br>" * bool(needs_break) + f"{field['line']}:"
+        if field["key"]:
+            return f"{field['key']}: {field['value']}"
+        return field["code"] or field["bare"]
+
+    for token in state.tokens:
+        if token.type == "inline" and "::" in token.content:
+            token.content = _FIELD.sub(plain, token.content)
+
+
+def _plugin_span(state: StateInline, silent: bool) -> bool:
+    if silent or not (found := _SPAN.match(state.src, state.pos, state.posMax)):
+        return False
+    if found["roll"]:
+        markdown = _roll(found["roll"])
+    elif (value := _field(found["field"] or "", state.env)) is not None:
+        markdown = value.replace("`", "")
+    else:
+        markdown = ""
+        state.env["warn"](left_out("An inline query or control"))
+    if markdown:
+        html = state.md.renderInline(markdown, {"warn": state.env["warn"]})
+        state.push("html_inline", "", 0).content = html
+    state.pos = found.end()
+    return True
+
+
+def _roll(written: str) -> str:
+    """Dice Roller's dice as text, without its flags, or a link to the table that it rolls on."""
+    if table := re.search(r"\[\[([^\]#^|]*)#?(\^[\w-]+)?[^\]]*\]\]", written):
+        return f"[[{table[1]}{'#' + table[2] if table[2] else ''}]]"
+    shown = re.search(r"\|text\((.*)\)", written)
+    return str(literal(shown[1] if shown else written.partition("|")[0].rstrip("\\ ")))
+
+
+def _field(name: str, env: Mapping[str, Any]) -> str | None:
+    if name == "file.name" and "file" in env:
+        return str(literal(file_parts(env["file"])[-1]))
+    value = env.get("front_matter", {}).get(name.lower())
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return None if value is None or isinstance(value, dict) else str(value)
+
+
+def admonition_parts(text: str) -> tuple[dict[str, str], str]:
+    """The options that open an `ad-note` fence, and the Markdown after them."""
+    options, at = {}, 0
+    while option := _OPTION.match(text, at):
+        options[option[1]], at = option[2].strip(), option.end()
+    return options, text[at:]
+
+
+def admonition(name: str, options: Mapping[str, str], inside: list[Token]) -> list[Token]:
+    title = options.get("title", usual_title(name))
+    if name != "statblock":
+        return enclosed(box_class(name), box_title(title) + inside)
+    heading = box_title(title)
+    for token in heading[::2]:
+        token.tag = "h2"
+    return stat_block_tokens(heading + inside)

@@ -1,0 +1,142 @@
+"""A file's Markdown as a safe tree, with its cells, pictures and embedded notes in place."""
+
+import copy
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element
+
+from dicepress.core.errors import TooLargeError, located
+from dicepress.core.text import decode
+from dicepress.prose.dialects import docsify, homebrewery
+from dicepress.prose.html import tree
+from dicepress.prose.html.insertion import insert, take_footnotes
+from dicepress.prose.html.sanitise import sanitise
+from dicepress.prose.html.tidy import tidy
+from dicepress.prose.links.embeds import move_links, part_of
+from dicepress.prose.links.media import Media
+from dicepress.prose.links.nearest import SearchedFiles, tie
+from dicepress.prose.markdown.parser import to_html
+from dicepress.prose.marks import LINE_BREAK
+from dicepress.prose.source.prepare import prepare
+from dicepress.prose.stat_blocks.shape import shape_stat_blocks
+from dicepress.prose.unset import in_file
+
+_MOST_EMBEDDED, _DEEPEST = 200_000, 20
+
+
+@dataclass
+class Draft:
+    """All that is gathered while one page is read."""
+
+    files: SearchedFiles
+    language: str
+    answered: Callable[[str], str] | None
+    warnings: dict[str, None] = field(default_factory=dict)
+    attachments: dict[str, bytes] = field(default_factory=dict)
+    _notes: dict[str, Element] = field(default_factory=dict)
+    _embedding: list[tuple[str, str]] = field(default_factory=list)
+    _embedded: int = 0
+
+    def warn(self, file: str, message: str) -> None:
+        self.warnings[in_file(file, message)] = None
+
+    def read(self, markdown: str, file: str, front_matter: Mapping[str, object]) -> Element:
+        root = self._parse(markdown, file, front_matter)
+        self._embedding.append((file, ""))
+        self._finish(root, file)
+        tidy(root)
+        shape_stat_blocks(root)
+        return root
+
+    def _parse(self, markdown: str, file: str, front_matter: Mapping[str, object]) -> Element:
+        warn = partial(self.warn, file)
+        is_brew = front_matter.get("homebrewery") is True
+        facts = {
+            "file": file,
+            "note": partial(self._note, file),
+            "front_matter": front_matter,
+            "is_brew": is_brew,
+        }
+
+        def parse(text: str, *, breaks: bool = False) -> Element:
+            text = tree.printable(text.replace("\r\n", "\n"))
+            return sanitise(to_html(text, self.language, warn, facts, breaks=breaks), warn)
+
+        root, cells = parse(markdown), {}
+        for place in root.findall(".//span[@data-markdown]"):
+            cell = cells[place] = parse((place.text or "").replace(LINE_BREAK, "\n"), breaks=True)
+            take_footnotes(cell, cell, root)
+        insert(root, cells)
+        docsify.take_options(root)
+        if is_brew:
+            homebrewery.set_old_divs(root)
+        return root
+
+    def _note(self, near: str, name: str) -> tuple[Mapping[str, object], str]:
+        """The front matter and the Markdown of the one note of that name."""
+        paths = self.files.nearest(f"{name}.md", near)
+        return self._source(paths[0]) if len(paths) == 1 else ({}, "")
+
+    def _source(self, path: str) -> tuple[Mapping[str, object], str]:
+        with located(file=path):
+            text = decode(self.files.read(path), path)
+            return prepare(text, path).front_matter, self.answered(path) if self.answered else ""
+
+    def _finish(self, root: Element, file: str) -> None:
+        """Pictures first, since those of an embedded note are found from that note."""
+        embeds = {link: link.get("href", "") for link in root.findall(".//a[@data-wiki='embed']")}
+        media = Media(file, self.files, partial(self.warn, file))
+        media.gather(root)
+        self.attachments |= media.attachments
+        pieces = {
+            link: piece
+            for link, address in embeds.items()
+            if "data-link" in link.attrib
+            and (piece := self._embed(address, file, root)) is not None
+        }
+        insert(root, pieces)
+
+    def _embed(self, address: str, file: str, root: Element) -> Element | None:
+        name, _, fragment = unquote(address).partition("#")
+        whole = name if re.search(r"(?i)\.(?:md|markdown)$", name) else f"{name}.md"
+        paths = self.files.nearest(whole, file) if name else (file,)
+        if len(paths) > 1:
+            self.warn(file, f"{tie(name, paths)} The first is used. Write its folder too.")
+        if not (paths and self.answered):
+            problem = "no note has that file name"
+        elif (paths[0], fragment) in self._embedding or len(self._embedding) > _DEEPEST:
+            problem = "it would hold itself"
+        elif (piece := self._piece(paths[0], fragment)) is None:
+            problem = "the note has no such heading or block"
+        else:
+            take_footnotes(piece, piece, root)
+            return piece
+        self.warn(file, f"![[{unquote(address)[:200]}]] became a link: {problem}.")
+        return None
+
+    def _piece(self, path: str, fragment: str) -> Element | None:
+        if path not in self._notes:
+            front_matter, markdown = self._source(path)
+            with located(file=path):
+                self._notes[path] = self._parse(markdown, path, front_matter)
+        note = self._notes[path]
+        if (part := part_of(note, fragment)) is None:
+            return None
+        piece = copy.deepcopy(part)
+        for section in piece.findall("section[@class='footnotes']"):
+            piece.remove(section)
+        self._embedded += 20 + sum(1 for _ in piece.iter())
+        if self._embedded > _MOST_EMBEDDED:
+            raise TooLargeError(
+                "The embedded notes make too much text.", fix="Link to some instead."
+            )
+        if piece.find(".//sup") is not None:
+            take_footnotes(piece, copy.deepcopy(note), piece)
+        self._embedding.append((path, fragment))
+        self._finish(piece, path)
+        self._embedding.pop()
+        move_links(piece, path)
+        return piece

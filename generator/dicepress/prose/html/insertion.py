@@ -1,0 +1,76 @@
+"""Putting one piece of a page inside another: an embedded note, or a cell read as Markdown."""
+
+from xml.etree.ElementTree import Element, SubElement
+
+from dicepress.prose.html import tree
+
+
+def insert(root: Element, places: dict[Element, Element]) -> None:
+    """Put the content of each piece in the place of its element."""
+    parents = {child: parent for parent in root.iter() for child in parent}
+    rank, ranks = 1, {}
+    for element in root.iter():
+        rank = int(element.tag[1]) if element.tag in tree.HEADINGS else rank
+        ranks[element] = rank
+    # Last first, so that parting a paragraph moves no place that is still to come.
+    for place, piece in reversed(places.items()):
+        _rank_under(piece, ranks[place])
+        parent = parents[place]
+        if len(piece) == 1 and piece[0].tag == "p":
+            piece = piece[0]
+        elif parent.tag == "p" and len(piece):
+            _part(parent, place, piece, parents[parent])
+            continue
+        at = list(parent).index(place)
+        _add_text(parent, at, piece.text or "")
+        parent[at : at + 1] = list(piece)
+        _add_text(parent, at + len(piece), place.tail or "")
+
+
+def _add_text(parent: Element, at: int, text: str) -> None:
+    if at:
+        parent[at - 1].tail = (parent[at - 1].tail or "") + text
+    else:
+        parent.text = (parent.text or "") + text
+
+
+def _part(paragraph: Element, place: Element, piece: Element, parent: Element) -> None:
+    """A paragraph cannot hold blocks. A label before them runs on into the first."""
+    at, blocks = list(paragraph).index(place), list(piece)
+    rest = Element("p")
+    rest.text, rest[:], paragraph[at:] = place.tail, paragraph[at + 1 :], []
+    if blocks[0].tag == "p":
+        first = blocks.pop(0)
+        _add_text(paragraph, at, first.text or "")
+        paragraph.extend(first)
+    after = list(parent).index(paragraph) + 1
+    rest.tail, paragraph.tail = paragraph.tail, "\n"
+    parent[after:after] = [*blocks, rest]
+
+
+def _rank_under(piece: Element, rank: int) -> None:
+    headings = [each for each in piece.iter() if each.tag in tree.HEADINGS]
+    top = min((int(each.tag[1]) for each in headings), default=0)
+    for heading in headings:
+        heading.tag = f"h{min(6, int(heading.tag[1]) - top + rank + 1)}"
+
+
+def take_footnotes(piece: Element, source: Element, root: Element) -> None:
+    """The notes that a piece of `source` refers to join those of `root`."""
+    notes = {each.get("id"): each for each in source.iterfind("section[@class='footnotes']/ol/li")}
+    for section in piece.findall("section[@class='footnotes']"):
+        piece.remove(section)
+    numbers: dict[Element, int] = {}
+    for link in piece.iterfind(".//sup[@class='footnote-ref']/a"):
+        if (note := notes.get(link.get("href", "")[1:])) is None:
+            continue
+        if (gathered := root.find("section[@class='footnotes']/ol")) is None:
+            gathered = SubElement(SubElement(root, "section", {"class": "footnotes"}), "ol")
+        if note not in numbers:
+            gathered.append(note)
+        number = numbers.setdefault(note, len(gathered))
+        note.set("id", f"note-{number}")
+        link.text, link.attrib = (
+            str(number),
+            {"href": f"#note-{number}", "id": f"note-ref-{number}"},
+        )

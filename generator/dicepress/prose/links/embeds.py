@@ -1,0 +1,69 @@
+"""The part of a note that `![[Note#Heading]]` or `![[Note#^block]]` means."""
+
+import posixpath
+from urllib.parse import quote, unquote
+from xml.etree.ElementTree import Element
+
+from dicepress.core.text import slug
+from dicepress.prose.html import tree
+
+
+def part_of(note: Element, fragment: str) -> Element | None:
+    piece = Element("body")
+    if fragment.startswith("^"):
+        piece.extend(_block(note, fragment[1:]))
+    else:
+        piece.extend(note)
+        for heading in filter(None, fragment.split("#")):
+            piece[:] = _section(piece, heading)
+    return piece if len(piece) or not fragment else None
+
+
+def _section(parent: Element, name: str) -> list[Element]:
+    for at, heading in enumerate(parent):
+        names = (slug(tree.plain_text(heading)), heading.get("id"))
+        if heading.tag in tree.HEADINGS and (slug(name) in names or name in names):
+            section = [heading]
+            for block in parent[at + 1 :]:
+                if block.tag in tree.HEADINGS and block.tag <= heading.tag:
+                    break
+                section.append(block)
+            return section
+        if heading.tag == "div" and (section := _section(heading, name)):
+            return [heading] if section[0] is heading[0] else section
+    return []
+
+
+def _block(note: Element, id: str) -> list[Element]:
+    parents = {child: parent for parent in note.iter() for child in parent}
+    found = next((each for each in parents if each.get("id", "").lower() == id.lower()), None)
+    if found is None:
+        return []
+    while found.tag != "li" and parents[found] is not note:
+        found = parents[found]
+    if found.tag != "li":
+        return [found]
+    items, alone = parents[found], Element(parents[found].tag)
+    if items.tag == "ol":
+        number = items.get("start", "1")
+        for item in items[: list(items).index(found)]:
+            number = item.get("value", number)
+            number = str(int(number) + 1) if number.isdecimal() else number
+        alone.set("start", number)
+    alone.append(found)
+    return [alone]
+
+
+def move_links(piece: Element, file: str) -> None:
+    """Links lead where they did from the note, and the note keeps its anchors."""
+    drawn = {inner for drawing in piece.iter("svg") for inner in drawing.iter()}
+    for element in piece.iter():
+        is_note = element.get("id", "").startswith("note-")
+        if not (is_note or element in drawn or element.tag in ("input", "textarea", "select")):
+            element.attrib.pop("id", None)
+        address = element.get("data-link", "")
+        if address.startswith("#"):
+            element.set("data-link", f"/{quote(file)}{address}")
+        elif unquote(address).startswith("."):
+            beside = posixpath.join(quote(posixpath.dirname(file)), address)
+            element.set("data-link", f"/{posixpath.normpath(beside)}")

@@ -1,0 +1,46 @@
+"""Fenced blocks that other tools draw, and do not show as code."""
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+
+from dicepress.prose.dialects import fantasy_statblocks, obsidian
+from dicepress.prose.tokens import blocks_of
+from dicepress.prose.unset import Unset
+
+_DIAGRAMS = ("mermaid", "plantuml", "graphviz")
+
+
+def add_fence_rules(markdown: MarkdownIt) -> None:
+    markdown.core.ruler.after("block", "fences", _set_fences)
+
+
+def _set_fences(state: StateCore) -> None:
+    state.tokens = _set(state.tokens, state, 1)
+
+
+def _set(tokens: list[Token], state: StateCore, depth: int) -> list[Token]:
+    made: list[Token] = []
+    for token in tokens:
+        name = (token.info.lower().split() or [""])[0]
+        if token.type != "fence":
+            made.append(token)
+        elif not (name or token.content.strip()):
+            continue  # The first Homebrewery's column break.
+        elif name == "math":
+            made.append(token.copy(type="math_block"))
+        elif name == "statblock":
+            block = fantasy_statblocks.read_fence(token.content, state.env)
+            made += blocks_of(block.markdown(), state, depth) if block else [token]
+        elif name.startswith("ad-"):
+            options, text = obsidian.admonition_parts(token.content)
+            inside = _set(blocks_of(text, state, depth), state, depth + 1)
+            made += obsidian.admonition(name.removeprefix("ad-"), options, inside)
+        elif obsidian.PLUGIN_FENCE.fullmatch(name):
+            state.env["warn"](obsidian.left_out(f"A {name} block"))
+        else:
+            if name in _DIAGRAMS:
+                message = f"A {name} diagram is printed as code. Save it as an image, and use that."
+                state.env["warn"](Unset(message))
+            made.append(token)
+    return made

@@ -1,0 +1,1 @@
+"""A creature, character or vehicle set out for play, in any game."""
