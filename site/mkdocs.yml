@@ -56,6 +56,7 @@ extra_css:
   - styles/theme.css
   - styles/book.css
   - styles/figures.css
+  - styles/stat-block.css
   - styles/home.css
   - styles/tools.css
   - extra.css

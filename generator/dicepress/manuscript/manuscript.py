@@ -7,6 +7,7 @@ from dicepress.book.settings import BookSettings
 from dicepress.figures.style.look import Look
 from dicepress.figures.values import Figure
 from dicepress.prose.page import Page
+from dicepress.prose.unset import once_for_each_kind
 from dicepress.values.chance import Number
 
 
@@ -79,4 +80,4 @@ class Manuscript:
     @property
     def warnings(self) -> tuple[str, ...]:
         said = (each for part in self.parts for each in (*part.warnings, *part.page.warnings))
-        return tuple(dict.fromkeys(said))
+        return once_for_each_kind(said)

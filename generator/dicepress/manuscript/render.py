@@ -19,9 +19,10 @@ from dicepress.core.resources import TEMPLATES
 from dicepress.manuscript.checks import judge
 from dicepress.manuscript.manuscript import Answer, Chapter, Check
 from dicepress.manuscript.recorded_answers import SUBJECT_FILTERS, AnswerRecorder
-from dicepress.prose.marks import MARKS, box, literal
+from dicepress.prose.marks import MARKS, as_markdown, box, literal
 from dicepress.prose.reader import read_page
 from dicepress.prose.source.prepare import prepare
+from dicepress.prose.stat_blocks.call import stat_block
 from dicepress.questions.arithmetic import Printed
 from dicepress.questions.asking import Questions, printable
 from dicepress.questions.axes import plain
@@ -47,7 +48,15 @@ def write_chapter(book: Book, folder: BookFolder, file: str) -> tuple[Chapter, s
         claims.append(judge(plain(name), where(*_whereabouts()), answer, at_least, at_most))
         return Markup()
 
+    def embedded(path: str) -> str:
+        """A note's claims are checked where it is a chapter, and not again."""
+        before, text = len(claims), environment.get_template(path).render()
+        del claims[before:]
+        return text
+
+    environment.filters["markdown"] = as_markdown
     # A book's own names win, so that a new mark breaks no book.
+    environment.globals.setdefault("stat_block", stat_block)
     environment.globals.update(
         MARKS | environment.globals, claim=claim, box=_box_noting(environment.answers)
     )
@@ -60,8 +69,7 @@ def write_chapter(book: Book, folder: BookFolder, file: str) -> tuple[Chapter, s
         _add_macros(environment, folder)
         markdown = environment.get_template(file).render()
         front_matter = _answered(prepare(folder.text(file), file).front_matter, environment, file)
-    with located(file=file):
-        page = read_page(markdown, file, front_matter, folder, book.settings.language)
+        page = read_page(markdown, file, front_matter, folder, book.settings.language, embedded)
     figures = (each for each in tools.made.values() if f'data-figure="{each.id}"' in page.html)
     warnings = tuple(dict.fromkeys(remarks.warnings))
     chapter = Chapter(page, tuple(figures), tuple(environment.answers), tuple(claims), warnings)

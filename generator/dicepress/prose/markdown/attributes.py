@@ -35,7 +35,9 @@ def _read(braces: str) -> tuple[str, list[str]]:
     bare = re.sub(rf"{_VALUE}|(?<=\w):[^,}}]*", "", braces)
     anchor = re.search(r"#([^\s{}#,]+)", bare)
     classes = re.findall(r"\.([A-Za-z_][\w-]*)", re.sub(r"#\S+", "", bare))
-    return named.get("id") or (anchor[1] if anchor else ""), classes + named.get("class", "").split()
+    return named.get("id") or (anchor[1] if anchor else ""), classes + named.get(
+        "class", ""
+    ).split()
 
 
 def _line(state: StateBlock, line: int, end: int, silent: bool) -> bool:
