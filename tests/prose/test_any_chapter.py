@@ -14,6 +14,20 @@ from dicepress.prose.source.prepare import prepare, straighten
 from prose.drafts import ENVIRONMENT, FILE, Folder, picture, root
 
 PIECES = [
+    *("$", "$$", "$[", "]: ", "^a1", "::", "{: .note }", "{:toc}", "{color:red}", "||", "^|"),
+    *(
+        "!!! a",
+        '=== "a"',
+        "!> ",
+        "___\n",
+        ": ",
+        "```statblock\n",
+        "```ad-a\n",
+        "a: ",
+        "<x>",
+        "</x>",
+    ),
+    *("{{monster\n", "{{a,b ", "![[#", "`dice: d6`", "<span data-markdown>", "</span>", "+ 1"),
     *(
         "\n",
         "\n",

@@ -26,6 +26,8 @@ def check(text, html):
         ("{{\nSleep well.\n}}", "<div><p>Sleep well.</p></div>"),
         ("a {{bonus **Bonus** +3}}", "<p>a <span><strong>Bonus</strong> +3</span></p>"),
         ("a {{red,big 1d6 fire}}{wide} b", "<p>a <span>1d6 fire</span> b</p>"),
+        ("a {{color:rgb(1, 2, 3) b}}", "<p>a <span>b</span></p>"),
+        ("{{true\n + 2 }}", "<p>3</p>"),
         ("a {{legend Uses: 3.}}", "<p>a <span>Uses: 3.</span></p>"),
         ("*a* {color:#a30} b **c**{purple}", "<p><em>a</em> b <strong>c</strong></p>"),
         ("## A\n{color:purple,text-align:center}", '<h2 id="a">A</h2>'),
@@ -179,6 +181,7 @@ def test_site_generators(text, html):
         ":ei_fire: :fas_skull: {{fa,fa-skull}}",
         ":material-sword: :material-shield:",
         '<Badge text="new" />',
+        "{% include ads.html wide=true %}",
     ],
 )
 def test_what_cannot_be_set_gives_one_warning_in_the_whole_book(text):

@@ -6,6 +6,7 @@ from typing import Any
 
 from dicepress.core.text import key_name
 from dicepress.prose.marks import unliteral
+from dicepress.prose.names import file_title
 from dicepress.prose.stat_blocks.value import Labelled, StatBlock, is_score
 
 _FENCE = re.compile(r"^```statblock[ \t]*\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -36,7 +37,7 @@ def read_fence(text: str, env: Mapping[str, Any]) -> StatBlock | None:
         )
         return None
     fields = _with_base(fields, env, _DEEPEST)
-    fields.setdefault("name", env["front_matter"].get("name", ""))
+    fields.setdefault("name", env["front_matter"].get("name") or file_title(env["file"]))
     return _stat_block({key: value for key, value in fields.items() if _flat(value)})
 
 
@@ -50,17 +51,19 @@ def _fields(text: str) -> dict[str, Any] | None:
         events = yaml.parse(text, yaml.BaseLoader)
         if len(text) > _LONGEST or any(isinstance(each, yaml.AliasEvent) for each in events):
             return None
-        fields = _restored(yaml.load(text, yaml.BaseLoader))
+        fields = _restored(yaml.load(text, yaml.BaseLoader), _DEEPEST)
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
         return None
     return fields if isinstance(fields, dict) else None
 
 
-def _restored(value: Any) -> Any:
+def _restored(value: Any, depth: int) -> Any:
+    if not depth:
+        raise ValueError("Too deep")
     if isinstance(value, dict):
-        return {_restored(key): _restored(each) for key, each in value.items()}
+        return {_restored(key, 1): _restored(each, depth - 1) for key, each in value.items()}
     if isinstance(value, list):
-        return [_restored(each) for each in value]
+        return [_restored(each, depth - 1) for each in value]
     return "" if value in (None, "null", "~") else value.replace(_REFERENCE, "&#x")
 
 
@@ -141,8 +144,9 @@ def _stat_block(fields: dict[str, Any]) -> StatBlock:
         if detail := _flat(fields.get(_DETAILS.get(word, ""), "")):
             value = f"{_flat(value)} ({detail})"
         _place(block, key, value, fields)
-    kinds = (_flat(value) for key, value in fields.items() if _KIND.fullmatch(key.lower()))
-    kind = ", ".join(kinds)
+    kinds = {key: _flat(value) for key, value in fields.items() if _KIND.fullmatch(key.lower())}
+    creature = " ".join(kinds.pop(key) for key in ("size", "type") if key in kinds)
+    kind = ", ".join(filter(None, [creature, *kinds.values()]))
     block.kind = kind[:1].upper() + kind[1:]
     if image := _flat(fields.get("image", "")):
         block.text.append(f"![[{image.strip('![]')}]]")

@@ -27,7 +27,7 @@ _FURNITURE = {
     *("frontCover", "insideCover", "partCover"),
     *("backCover", "skipCounting", "resetCounting"),
 }
-_OPTIONS = r"""(?:[,:=](?:"[^"\n]*"|[^\s{}",:=]*+))*+"""
+_OPTIONS = r"""(?:[,:=](?:"[^"\n]*"|(?:\([^(){}\n]{0,80}\)|[^\s{}",:=])*+))*+"""
 _OPENER = re.compile(rf"\{{\{{((?:#|--)?[A-Za-z][\w-]*|(?=[ \t]*\n))({_OPTIONS})(?=\s|\}}\}}|\Z)")
 _STYLES = re.compile(
     r"color|background|font|text|margin|padding|width|height|position|column|border|float|clear|"
@@ -104,16 +104,19 @@ class Block:
         if not in_brew or not self.name:
             return False
         is_marked = re.match(r" (\*+)\w[^*]*\w\1", self.content)
-        return bool(self.opens_line or is_marked or re.match(r",[\w#-]", self.options))
+        has_own_lines = self.opens_line and self.content.rstrip(" \t").endswith("\n")
+        return bool(has_own_lines or is_marked or re.match(r",[\w#-]", self.options))
 
     def is_likely(self, *, in_brew: bool) -> bool:
         """Whether it is a block, given that it is no question that Jinja can read."""
-        if self.is_known:
+        if self.is_known or (in_brew and self.name and self.opens_line):
             return True
         first_line = self.content.strip().partition("\n")[0]
+        if self.options.startswith(","):
+            return True
         if _CODE.match(first_line) and not first_line.startswith(("[", "<", "![")):
             return not self.name and in_brew and first_line.startswith(("|", "- ", "* "))
-        if self.name.startswith("#") or self.options.startswith(","):
+        if self.name.startswith("#"):
             return True
         is_prose = re.match(r"[*_]{1,3}\w|[A-Z][a-z]* \w", first_line)
         return bool(first_line) and (in_brew or bool(self.name and is_prose))

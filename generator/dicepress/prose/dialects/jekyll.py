@@ -29,7 +29,8 @@ def as_jinja(liquid: str, title: object) -> tuple[str, str]:
     if word == "link":
         return "/" + inside.removeprefix("link").strip().lstrip("/"), ""
     if word.startswith("include"):
-        return f"![[{inside.split()[1]}]]", ""
+        file = inside.split()[1]
+        return f"![[{file}]]" if file.endswith(".md") else f'<include file="{file}"/>', ""
     return ("" if word == "comment" else re.split("[\"']", inside)[1]), ""
 
 

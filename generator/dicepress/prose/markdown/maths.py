@@ -21,7 +21,7 @@ from dicepress.prose.tokens import INTERRUPTS, line_text
 _LONGEST = 3_000
 _SIZE = 100
 # The maths font has smaller letters than a text face of the same size.
-_EM = _SIZE / 1.06
+_EM = _SIZE / 1.1
 _INLINE = re.compile(
     r"\$`(?P<github>[^`]{1,3000})`\$"
     r"|(?<![\d$])\$\$(?P<double>(?:[^$\\`]|\\.){1,3000}+)\$\$(?![\d$])"

@@ -37,6 +37,7 @@ _BACKTICKS = re.compile(r"`+|\n[ \t>]*+(?:\n|[-+*] |\d{1,9}[.)] |[#|]|```|~~~|\{
 _TEXT_FENCE = re.compile(r"(?:statblock|ad-[\w-]+)[ \t]*$", re.MULTILINE)
 _KEYWORDS = ("not", "if", "true", "false", "none")
 _LONGEST_SPAN = 2_000
+_AS_BLOCK = "If it is a Homebrewery span, add ,span after its name. "
 _LITERALLY = "To print the braces themselves, write \\{\\{ or put them in `backticks`."
 
 
@@ -241,7 +242,7 @@ class _Scanner:
             )
         raise DicepressError(
             f"'{self.rest_of_line(self.at)[:60]}' cannot be read as a question: {problems[0]}.",
-            fix=f"Mend the question. {_LITERALLY}",
+            fix=f"Mend the question. {_AS_BLOCK if block else ''}{_LITERALLY}",
         )
 
     def _open(self, block: homebrewery.Block) -> None:

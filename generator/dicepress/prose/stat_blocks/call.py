@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.core.text import key_name
-from dicepress.prose.marks import literal, one_line
+from dicepress.prose.marks import as_markdown, literal, one_line
 from dicepress.prose.stat_blocks.value import Labelled, StatBlock, is_score
 from dicepress.rosters.roster import Entry, Roster
 from dicepress.values.display import show
@@ -33,8 +33,8 @@ def stat_block(
         raise DicepressError("A stat block needs a name.", fix='Add name="Wolf".')
     block = StatBlock(title)
     if scores is None and lines is None:
-        named = {key_name(label) for label, _ in _chosen(sections, cells, "sections")}
-        _lay_out(block, {k: v for k, v in cells.items() if key_name(k) not in named})
+        placed = [name, kind, text, *(value for _, value in _chosen(sections, cells, "sections"))]
+        _lay_out(block, {key: cell for key, cell in cells.items() if not _is_among(cell, placed)})
     else:
         block.scores = [_written(scores, cells, "scores", one_line)]
         block.lines = _written(lines, cells, "lines", _passage_in_line)
@@ -57,20 +57,23 @@ def _cells(of: object) -> tuple[dict[str, object], object]:
         )
     if isinstance(of, Entry):
         cells = dict[str, object](zip(of._headings.names, of, strict=True))
-    elif isinstance(of, Mapping):
-        cells = {_label(str(key)): value for key, value in of.items()}
-    else:
-        return {}, of
-    if isinstance(of, Entry):
-        heading = next((key for key in cells if show(cells[key]) == str(of)), "")
-        cells.pop(heading, None)
+        cells.pop(next((key for key in cells if show(cells[key]) == str(of)), ""), None)
         return cells, str(of)
-    return cells, cells.pop("Name", "")
+    if isinstance(of, Mapping):
+        cells = {_label(str(key)): of[key] for key in of}
+        return cells, cells.pop("Name", "")
+    return {}, of
 
 
 def _label(heading: str) -> str:
     words = heading if " " in heading else heading.replace("_", " ")
     return words[:1].upper() + words[1:] if words.islower() else words
+
+
+def _is_among(cell: object, placed: list[object]) -> bool:
+    """Two figures may be equal by chance, so only words count."""
+    forms = (cell, as_markdown(cell))
+    return not is_score(show(cell)) and any(isinstance(e, str) and e in forms for e in placed)
 
 
 def _lay_out(block: StatBlock, cells: Mapping[str, object]) -> None:

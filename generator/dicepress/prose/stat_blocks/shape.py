@@ -11,7 +11,11 @@ from dicepress.prose.stat_blocks.value import UNSHAPED
 def shape_stat_blocks(root: Element) -> None:
     for block in reversed(root.findall(f".//div[@{UNSHAPED}]")):
         del block.attrib[UNSHAPED]
-        parts = [line for part in _parts(block) for line in _lines(part)]
+        parts: list[Element] = []
+        in_section = False
+        for part in _parts(block):
+            in_section = in_section or (part.tag in tree.HEADINGS and len(parts) > 1)
+            parts += [part] if in_section and part.tag == "ul" else _lines(part)
         _name_parts(parts)
         block[:] = [part for at, part in enumerate(parts) if not _is_spare_rule(parts, at)]
 
@@ -60,20 +64,21 @@ def _lines(part: Element) -> list[Element]:
 
 def _name_parts(parts: list[Element]) -> None:
     name = next((part for part in parts[:2] if part.tag in tree.HEADINGS), None)
+    in_section = False
     for before, part in zip([None, *parts], parts, strict=False):
         if part is name:
             part.tag = "p"
             part.attrib.update({"class": "stat-block-name", WAS_HEADING: ""})
         elif part.tag in tree.HEADINGS:
             # Every monster has its "Actions", which do not belong in the contents.
-            part.tag = "p"
+            part.tag, in_section = "p", True
             part.set("class", "stat-block-heading")
         elif part.tag == "table" and len(part.findall("tbody/tr")) == 1:
             part.set("class", "stat-block-scores")
         elif part.tag == "p" and name is not None and before is name and _is_kind(part):
             part.set("class", "stat-block-kind")
             tree.unwrap(part[0])
-        elif part.tag == "p" and _is_line(part):
+        elif part.tag == "p" and not in_section and _is_line(part):
             part.set("class", "stat-block-line")
 
 
