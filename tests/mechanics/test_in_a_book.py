@@ -92,6 +92,20 @@ def test_a_figure_lists_just_the_rules_read_in_every_build(tmp_path, use, questi
         assert (part.figures[0].note, part.warnings) == (note, ())
 
 
+def test_a_changed_copy_of_plain_rules_is_not_the_books(tmp_path):
+    source = """import copy
+class Questions:
+    def __init__(self, rules): self._rules = rules
+    def to(self, n):
+        rules = copy.copy(self._rules)
+        rules.target = n
+        return rules.target * rules.step
+"""
+    chapter = "{{ table('race.to(n)', rows={'n': [4, 11]}) }}"
+    book = race(tmp_path, chapter, "[race]\ntarget = 8\nstep = 2", source)
+    assert manuscript_of(book).parts[0].figures[0].note == "Assumes step 2."
+
+
 def test_a_remembered_result_hides_no_rule(tmp_path):
     chapter = "{{ race.again(1) }}\n\n{{ table('race.again(n)', rows={'n': [2, 3]}) }}"
     assert "step 1" in manuscript_of(race(tmp_path, chapter)).parts[0].figures[0].note

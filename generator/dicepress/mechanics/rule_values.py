@@ -53,7 +53,11 @@ def recording(kind: type[_T], table: str, keys: tuple[str, ...]) -> type[_T]:
                 read(rule)
             return self.__dict__[key]
 
-        return property(value, lambda self, new: self.__dict__.__setitem__(key, new))
+        def replace(self: object, new: object) -> None:
+            self.__dict__[key] = new
+            object.__setattr__(self, "_replaced", _replaced(self) | {key})
+
+        return property(value, replace)
 
     def whole(method: Callable[..., Any]) -> Callable[..., Any]:
         def reading_all(self: object, *args: Any, **kwargs: Any) -> Any:

@@ -48,7 +48,7 @@ def _calculator(given: Settings) -> Settings:
     if not isinstance(given["tie_succeeds"], bool):
         raise DicepressError(
             f"tie_succeeds is {given['tie_succeeds']!r}.",
-            fix='Give true, false, or a test such as rules.stakes.ties == "raise".',
+            fix='Give true, false, or a test such as rules.roll.ties == "win".',
         )
     sizes = sorted({*pool, *map(_size, given["sizes"])})
     if not sizes:
