@@ -16,6 +16,7 @@ _LAYERS = (
     "core",
     "values",
     "dice",
+    "anydice",
     "solver",
     "mechanics",
     "games",

@@ -60,6 +60,11 @@ def assume(**phrases: str) -> None:
             remarks.hear(topic, phrase)
 
 
+def is_heard() -> bool:
+    """Whether anything listens, for a remark that is costly to work out."""
+    return bool(_listeners.get())
+
+
 def given(arguments: Iterable[str]) -> None:
     if listeners := _listeners.get():
         listeners[-1].arguments.update(arguments)
