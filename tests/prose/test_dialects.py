@@ -116,6 +116,7 @@ def test_a_brew_variable_that_cannot_be_worked_out(asked):
     [
         ("1. a\n2. b  \n^pd", '<ol id="pd"><li>a</li><li>b</li></ol>'),
         ("> a\n\n^q1", '<blockquote id="q1"><p>a</p></blockquote>'),
+        ("`pf2:2` Stride", "<p>◆◆ Stride</p>"),
         ("a ^pd", '<p>a <span id="pd"></span></p>'),
         ("**Needs**:: Gnome\nCost:: 2", "<p><strong>Needs</strong>: Gnome<br/>Cost: 2</p>"),
         ("A [cost:: 2] (size:: big) `a:: b` a::b", "<p>A cost: 2 big <code>a:: b</code> a::b</p>"),

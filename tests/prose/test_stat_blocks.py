@@ -48,7 +48,7 @@ def test_one_form(source):
     assert parts(SOURCES[source]) == [
         ("name", "Bog Rat"),
         ("kind", "Tiny beast"),
-        ("scores", "Might Speed 2 12"),
+        ("scores", "Might 2 Speed 12"),
         ("line", "Senses Smell"),
         ("heading", "Actions"),
         ("", "Bite. 1d4"),
@@ -57,10 +57,10 @@ def test_one_form(source):
 
 
 def test_values_print_as_typed():
-    given = {"scores": {"A|B": "*1*|2"}, "lines": {"<b>": "# x\n{{ y }}"}}
+    given = {"scores": {"A|B": "*1*|2", "C": 0}, "lines": {"<b>": "# x\n{{ y }}"}}
     assert parts("{{ stat_block('*', **given) }}", given=given) == [
         ("name", "*"),
-        ("scores", "A|B *1*|2"),
+        ("scores", "A|B *1*|2 C 0"),
         ("line", "<b> # x {{ y }}"),
     ]
 
@@ -87,8 +87,8 @@ bite: {{ "+4" }}
 ```"""
     assert [text for _, text in parts(fence)] == [
         "Imp",
-        "AC HP Bite 13 10 (3d4 + 3) +4",
-        "STR DEX CON INT WIS CHA 6 (−2) 17 (+3) 13 (+1) 11 (+0) 12 (+1) 14 (+2)",
+        "AC 13 HP 10 (3d4 + 3) Bite +4",
+        "STR 6 (−2) DEX 17 (+3) CON 13 (+1) INT 11 (+0) WIS 12 (+1) CHA 14 (+2)",
         "Saves Dexterity +5",
     ]
 
@@ -99,7 +99,7 @@ bite: {{ "+4" }}
 )
 def test_a_fence_may_name_the_creature_of_a_note(note):
     made = parts("```statblock\nmonster: Imp\nhp: 5\n```", files={"Imp.md": note.encode()})
-    assert made == [("name", "Imp"), ("scores", "HP AC 5 1")]
+    assert made == [("name", "Imp"), ("scores", "HP 5 AC 1")]
 
 
 @pytest.mark.parametrize("fence", ["monster: Gone", "name: a: b", "a: &x [1]\nb: *x"])

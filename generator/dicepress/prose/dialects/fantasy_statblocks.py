@@ -162,7 +162,9 @@ def _place(block: StatBlock, key: str, value: Any, fields: dict[str, Any]) -> No
     elif _TEXT.fullmatch(word):
         block.text.append(_entries(entries))
     elif word in _REPEATED.values() and has_entries:
-        block.lines += [(_name(e), _flat(_in_order(e)[1:])) for e in entries if _is_named(e)]
+        named = (each for each in entries if isinstance(each, dict))
+        pairs = ((_name(each), _flat(_in_order(each)[1:])) for each in named)
+        block.lines += [(label, text.removeprefix(f"{label} ")) for label, text in pairs if text]
     elif word in _SHORT_LISTS or not (has_entries or word == "spells"):
         if is_score(unliteral(flat)) or (word in _DETAILS and len(flat) < 25):
             block.scores[0].append((_label(key), flat))
@@ -172,10 +174,6 @@ def _place(block: StatBlock, key: str, value: Any, fields: dict[str, Any]) -> No
         block.sections.append((_label(key), _entries(entries)))
 
 
-def _is_named(entry: Any) -> bool:
-    return isinstance(entry, dict) and bool(_flat(entry))
-
-
 def _abilities(word: str, value: Any, fields: dict[str, Any]) -> list[Labelled]:
     """Only a layout knows what a bare list's figures are called. The plugin's own two have six."""
     entries = _listed(value)
@@ -183,7 +181,7 @@ def _abilities(word: str, value: Any, fields: dict[str, Any]) -> list[Labelled]:
         return [(_label(key), _flat(figure)) for each in entries for key, figure in each.items()]
     if len(entries) != len(_ABILITIES):
         return []
-    figures = [_flat(each, signed=word == "abilitymods") for each in entries]
+    figures = [_flat(each, signed=word == "abilitymods").replace("-", "−") for each in entries]
     is_5e = word == "stats" and re.search(r"(?i)5e|^basic$", _flat(fields.get("layout", "5e")))
     if is_5e and all(re.fullmatch(r"[1-9][0-9]?", each) for each in figures):
         figures = [f"{each} ({int(each) // 2 - 5:+})".replace("-", "−") for each in figures]
@@ -193,8 +191,11 @@ def _abilities(word: str, value: Any, fields: dict[str, Any]) -> list[Labelled]:
 def _entries(entries: list[Any]) -> str:
     passages = []
     for entry in entries:
-        if not (isinstance(entry, dict) and ("name" in entry or "desc" in entry)):
+        if not isinstance(entry, dict):
             passages.append(entry.strip() if isinstance(entry, str) else _flat(entry))
+            continue
+        if "name" not in entry and "desc" not in entry:
+            passages += [f"{_label(key)}: {_flat(value)}" for key, value in entry.items()]
             continue
         name, text, *others = _in_order(entry)
         name, text = _flat(name), text.strip() if isinstance(text, str) else _flat(text)

@@ -29,9 +29,11 @@ _FIELD = re.compile(
 )
 _SPAN = re.compile(
     r"`(?:dice(?:-mod|[+-])?: *(?P<roll>[^`]*(?:d[\d%F\[]|\[\[)[^`]*)"
+    r"|pf2:(?P<actions>[0123r])"
     r"|= *this\.(?P<field>[\w.-]+) *"
     r"|(?P<query>\$?= *[^`]*\b(?:this|dv)\.[^`]*|(?:INPUT|VIEW|BUTTON)\[[^`]*|encounter: [^`]*))`"
 )
+_ACTIONS = {"0": "◇", "1": "◆", "2": "◆◆", "3": "◆◆◆", "r": "↺"}
 _OPTION = re.compile(r"(title|collapse|icon|color):[ \t]*(.*)\n")
 
 
@@ -83,6 +85,8 @@ def _plugin_span(state: StateInline, silent: bool) -> bool:
         return False
     if found["roll"]:
         markdown = _roll(found["roll"])
+    elif found["actions"]:
+        markdown = _ACTIONS[found["actions"]]
     elif (value := _field(found["field"] or "", state.env)) is not None:
         markdown = value.replace("`", "")
     else:

@@ -1,7 +1,7 @@
 """One form of HTML for a stat block, from the headings, lines and tables that it was written as."""
 
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from dicepress.prose.html import tree
 from dicepress.prose.html.outline import WAS_HEADING
@@ -15,7 +15,7 @@ def shape_stat_blocks(root: Element) -> None:
         in_section = False
         for part in _parts(block):
             in_section = in_section or (part.tag in tree.HEADINGS and len(parts) > 1)
-            parts += [part] if in_section and part.tag == "ul" else _lines(part)
+            parts += [part] if in_section else _lines(part)
         _name_parts(parts)
         block[:] = [part for at, part in enumerate(parts) if not _is_spare_rule(parts, at)]
 
@@ -73,13 +73,29 @@ def _name_parts(parts: list[Element]) -> None:
             # Every monster has its "Actions", which do not belong in the contents.
             part.tag, in_section = "p", True
             part.set("class", "stat-block-heading")
-        elif part.tag == "table" and len(part.findall("tbody/tr")) == 1:
-            part.set("class", "stat-block-scores")
+        elif part.tag == "table":
+            _pair_scores(part)
         elif part.tag == "p" and name is not None and before is name and _is_kind(part):
             part.set("class", "stat-block-kind")
             tree.unwrap(part[0])
         elif part.tag == "p" and not in_section and _is_line(part):
             part.set("class", "stat-block-line")
+
+
+def _pair_scores(table: Element) -> None:
+    """A table of one row becomes labels with their figures, which can wrap in a narrow column."""
+    labels, figures = table.findall("thead/tr/th"), table.findall("tbody/tr/td")
+    is_grid = len(table.findall("*/tr")) == 2 and len(labels) == len(figures)
+    if not (is_grid and all(map(tree.plain_text, labels))):
+        return
+    table.tag, table.text, table[:] = "p", None, []
+    table.set("class", "stat-block-scores")
+    for label, figure in zip(labels, figures, strict=True):
+        label.tag, label.tail, label.attrib = "strong", " ", {}
+        figure.tag, figure.tail, figure.attrib = "span", None, {}
+        score = SubElement(table, "span", {"class": "stat-block-score"})
+        score.extend([label, figure])
+        score.tail = " "
 
 
 def _is_kind(part: Element) -> bool:

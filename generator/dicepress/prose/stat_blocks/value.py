@@ -36,13 +36,15 @@ class StatBlock:
 
     def markdown(self) -> str:
         kind = f'<span class="stat-block-kind">{self.kind}</span>' if self.kind else ""
+        # One figure alone would be lost in a strip across the page.
+        lines = [group[0] for group in self.scores if len(group) == 1] + self.lines
         blocks = [
             f'{ALONE}<div class="{CLASSES}" {UNSHAPED}>',
             f"## {self.name}",
             kind,
-            *(_table(row) for group in self.scores for row in _rows(group)),
-            *(f"<strong>{label}</strong> {value}" for label, value in self.lines),
-            "___" if self.lines and any(self.text) else "",
+            *(_table(row) for group in self.scores if len(group) > 1 for row in _rows(group)),
+            *(f"<strong>{label}</strong> {value}" for label, value in lines),
+            "___" if lines and any(self.text) else "",
             *self.text,
             *(f"### {heading}\n\n{text}" for heading, text in self.sections),
             f"{ALONE}</div>",
@@ -52,8 +54,6 @@ class StatBlock:
 
 def _rows(scores: Sequence[Labelled]) -> list[Sequence[Labelled]]:
     """Nine scores are five and four, not eight and one."""
-    if not scores:
-        return []
     width = ceil(len(scores) / ceil(len(scores) / _MOST_SCORES))
     return [scores[start : start + width] for start in range(0, len(scores), width)]
 
