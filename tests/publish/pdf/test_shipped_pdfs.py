@@ -20,7 +20,7 @@ SWITCHED = [
 
 
 @pytest.fixture(scope="module")
-def manuscript(use, tmp_path_factory):
+def manuscript(tmp_path_factory):
     with using(cache_folder=tmp_path_factory.mktemp("cache")):
         return write_manuscript(open_book(SHIPPED_BOOK))
 
@@ -63,7 +63,7 @@ def test_other_editions_have_the_same_page_numbers(screen, manuscript, edition):
 
 def printed_sheet(file, changes):
     book = open_book(SHIPPED_BOOK, changes)
-    chapter = write_chapter(book, book.folder, file)
+    chapter, _ = write_chapter(book, book.folder, file)
     return Printed(sheet(Manuscript(book.settings, ()), chapter, "sheet.pdf")), chapter
 
 
