@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from books import commit_all, files_in, git, needs_git, run, write_book, write_files
@@ -52,7 +54,7 @@ def test_the_reports(book, tmp_path):
     text = run(*diff, "--html", tmp_path / "report.html").out
     assert "58%  →  42%  Fights  You hit ___ of the time, and heal" in text
     assert "Still" not in text
-    assert "| Fights | Reaching 8: 2 | 83% | 72% |" in run(*diff, "--markdown").out
+    assert "| 2 | **72%** (was 83%) |" in run(*diff, "--markdown").out
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert '<td class="number down-2"><del>58%</del> <b>42%</b>' in report
     assert report.count('src="data:image/svg+xml') == report.count("src=") == 2
@@ -63,25 +65,37 @@ def test_the_reports(book, tmp_path):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ('{{ term("hit", "A roll of " ~ rules.x.n ~ " or more.") }}', "A roll of ___ or more."),
-        ('{{ ticks("Health", rules.x.n) }}', "ticks: ___"),
-        ('{{ flow_chart([{"title": "Go", "text": "Beat " ~ rules.x.n}]) }}', "Beat ___"),
-        ('{% call box("rule", "Rule of " ~ rules.x.n) %}\nText\n{% endcall %}', "Rule of ___"),
-        ('{{ table("n", rows={"n": [1]}, note="Against " ~ rules.x.n) }}', "Against ___"),
+        (
+            '{{ term("hit", "A roll of " ~ rules.x.n ~ " or more.") }}\n\n{{ glossary() }}',
+            "3  →  4  One  hit: A roll of ___ or more.",
+        ),
+        ('{{ ticks("Health", rules.x.n) }}', "Health ☐ ☐ ☐  →  Health ☐ ☐ ☐ ☐"),
+        (
+            '{{ flow_chart([{"title": "Go", "text": "Beat " ~ rules.x.n}]) }}',
+            "3  →  4  One  Go Beat ___",
+        ),
+        (
+            '{% call box("rule", "Rule of " ~ rules.x.n) %}\nText\n{% endcall %}',
+            "3  →  4  One  Rule of ___",
+        ),
+        (
+            '{{ table("n", rows={"n": [1]}, note="Against " ~ rules.x.n) }}',
+            "3  →  4  One  Against ___",
+        ),
     ],
 )
 def test_a_figure_given_to_a_call_is_listed(tmp_path, text, words):
     diff = ("diff", "--book", write_book(tmp_path, f"# One\n{text}", "[x]\nn = 3"), "--set=x.n=4")
     [figure] = run(*diff, "--json").json["figures"]
     assert (figure["question"], figure["before"], figure["after"]) == ("rules.x.n", 3, 4)
-    assert f"3  →  4  One  {words}" in run(*diff).out
+    assert words in run(*diff).out
 
 
 def test_a_move_too_small_to_print_is_listed_but_is_no_erratum(tmp_path):
     book = write_book(tmp_path, "# One\n{{ dice('d1000').at_most(rules.x.n) }}", "[x]\nn = 500")
     diff = ("diff", "--book", book, "--set", "x.n=501")
     assert "50.0%  →  50.1%" in run(*diff).out
-    assert "## Figures" not in run(*diff, "--markdown").out
+    assert "Nothing in print has changed." in run(*diff, "--markdown").out
 
 
 @needs_git
@@ -96,7 +110,9 @@ def test_against_git_without_touching_the_tree(book):
     )
     before = files_in(book.parent)
 
-    assert "nothing moved" in run("diff", "--book", book).out
+    since = run("diff", "--book", book, "--json").json
+    assert since["figures"] == []
+    assert [each["change"] for each in since["passages"]] == ["added", "changed"]
     [figure] = run("diff", "v0.3", "--book", book, "--json").json["figures"]
     assert (figure["question"], figure["before"], figure["after"]) == ("rules.fight.heal", 2, 3)
     missing = run("diff", "v0.4", "--book", book)
@@ -165,13 +181,16 @@ def test_a_roster_may_grow_or_be_sorted_without_false_errata(tmp_path, chapter):
     book = roster_book(tmp_path, chapter, "Name,HP\nInes,12\nAsh,7\nBo,3\n")
     commit_all(book)
     roster_book(tmp_path, chapter, "Name,HP\nZed,20\nAsh,7\nBo,4\nInes,12\n")
-    rows = [
-        row for row in run("diff", "--book", book, "--markdown").out.split("\n") if "has" in row
+    errata = run("diff", "--book", book, "--markdown").out
+    assert [
+        line.strip("- ") for line in errata.split("\n") if re.search("(New|Was|Now):", line)
+    ] == [
+        "New: Zed has 20 health.",
+        "Was: Bo has 3 health.",
+        "Now: Bo has 4 health.",
     ]
-    assert [row.split(" | ", 1)[1].replace("\\", "") for row in rows] == [
-        "- Bo has ___ health. | 3 | 4 |",
-        "- Zed has ___ health. | (none) | 20 |",
-    ]
+    figures = run("diff", "--book", book, "--json").json["figures"]
+    assert [(each["before"], each["after"]) for each in figures] == [(3, 4), (None, 20)]
 
 
 @needs_git

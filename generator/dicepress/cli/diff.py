@@ -29,7 +29,7 @@ from dicepress.core.errors import located
 
 if TYPE_CHECKING:
     from dicepress.balance.diff.compare import Diff
-    from dicepress.book.book import BookSource
+    from dicepress.book.book import Book, BookSource
 
 
 def diff(
@@ -38,7 +38,7 @@ def diff(
         typer.Argument(help="A git commit, tag or branch. By default, the last commit."),
     ] = None,
     as_json: JsonOption = False,
-    markdown: Annotated[bool, typer.Option("--markdown", help="Print errata to paste.")] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print errata to post.")] = False,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a report with charts.")
     ] = None,
@@ -63,6 +63,7 @@ def diff(
             before = version_of(earlier.open(), ref or "the book as it is")
         after = version_of(opened, ", ".join(edits) or "the book as it is")
         moved = compare(before, after)
+        posted = _errata(moved, opened) if markdown else ""
     print_warnings(after.manuscript.warnings)
     if html:
         from dicepress.balance.diff.html_report import html_report
@@ -71,9 +72,16 @@ def diff(
     if as_json:
         print(json.dumps(reports.diff_data(moved), indent=2))
     elif markdown:
-        print(reports.errata(moved), end="")
+        print(posted, end="")
     else:
         _print(moved, html)
+
+
+def _errata(moved: "Diff", book: "Book") -> str:
+    from dicepress.balance.diff.errata import errata
+    from dicepress.balance.diff.page_numbers import page_numbers
+
+    return errata(moved, page_numbers(book, moved.after.manuscript, Path("build")))
 
 
 @contextmanager
@@ -93,6 +101,6 @@ def _print(moved: "Diff", html: Path | None) -> None:
     print(f"From {moved.before.label} to {moved.after.label}{':' if moved else ', nothing moved.'}")
     for heading, rows in text_sections(moved).items():
         print(f"\n{heading} ({len(rows)})")
-        print_columns([("", *row) for row in rows], right={1})
+        print_columns([("", *row) for row in rows], right=() if heading == "Passages" else {1})
     if html:
         print(f"\nWrote {html}")

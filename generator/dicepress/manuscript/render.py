@@ -3,9 +3,9 @@
 import re
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial, wraps
+from functools import lru_cache, partial, wraps
 from types import CodeType
-from typing import Any
+from typing import Any, TypeAlias
 
 from jinja2 import BaseLoader, Environment, Template, TemplateNotFound, nodes, pass_context
 from markupsafe import Markup
@@ -17,8 +17,9 @@ from dicepress.core.reads import reading
 from dicepress.core.remarks import listening, warn
 from dicepress.core.resources import TEMPLATES
 from dicepress.manuscript.checks import judge
+from dicepress.manuscript.long_loops import LongLoops, turns
 from dicepress.manuscript.manuscript import Answer, Chapter, Check
-from dicepress.manuscript.recorded_answers import SUBJECT_FILTERS, AnswerRecorder
+from dicepress.manuscript.recorded_answers import AnswerRecorder, subject_of
 from dicepress.prose.marks import MARKS, as_markdown, box, literal
 from dicepress.prose.reader import read_page
 from dicepress.prose.source.prepare import prepare
@@ -34,6 +35,11 @@ from dicepress.values.display import Shown, is_number, number_in, show
 _MACROS = "templates/macros"
 _PRINTED_FRONT_MATTER = ("title", "subtitle", "summary", "description")
 _MOST_KEPT = 64
+_MOST_PLAIN = 10_000
+_Asked: TypeAlias = tuple[str, str, int, str]
+"""A question, its file, its line and the words of that line."""
+_Values: TypeAlias = tuple[object, ...]
+_Noted: TypeAlias = tuple[_Asked, str, Any, _Values, _Values]
 _compiled: dict[tuple[str, str | None, str | None], CodeType] = {}
 
 
@@ -58,7 +64,7 @@ def write_chapter(book: Book, folder: BookFolder, file: str) -> tuple[Chapter, s
     # A book's own names win, so that a new mark breaks no book.
     environment.globals.setdefault("stat_block", stat_block)
     environment.globals.update(
-        MARKS | environment.globals, claim=claim, box=_box_noting(environment.answers)
+        MARKS | environment.globals, claim=claim, box=_box_noting(environment.noted)
     )
     with (
         located(file=file),
@@ -72,7 +78,7 @@ def write_chapter(book: Book, folder: BookFolder, file: str) -> tuple[Chapter, s
         page = read_page(markdown, file, front_matter, folder, book.settings.language, embedded)
     figures = (each for each in tools.made.values() if f'data-figure="{each.id}"' in page.html)
     warnings = tuple(dict.fromkeys(remarks.warnings))
-    chapter = Chapter(page, tuple(figures), tuple(environment.answers), tuple(claims), warnings)
+    chapter = Chapter(page, tuple(figures), environment.answers(), tuple(claims), warnings)
     return chapter, questions.origins.ever_read
 
 
@@ -89,18 +95,23 @@ def _answered(
     return answered
 
 
-def _box_noting(answers: list[Answer]) -> Callable[..., Markup]:
-    """`diff` compares an example whole, so the scraps that a narrator prints in it are noise."""
+def _box_noting(answers: list[_Noted]) -> Callable[..., Markup]:
+    """`diff --json` gives an example whole, so what a narrator prints in it is noise."""
 
     @wraps(box)
     def noting(kind: str = "note", *arguments: Any, **options: Any) -> Markup:
         file, before = _whereabouts()[0], len(answers)
         made = box(kind, *arguments, **options)
         if kind == "example":
-            answers[before:] = [each for each in answers[before:] if each.file == file]
+            answers[before:] = [each for each in answers[before:] if each[0][1] == file]
         return made
 
     return noting
+
+
+def _as_printed(value: Any) -> tuple[str, Markup]:
+    text = show(value)
+    return str(text), literal(text)
 
 
 def _whereabouts() -> tuple[str, int]:
@@ -156,8 +167,9 @@ class _ChapterEnvironment(QuestionEnvironment):
             extensions=["jinja2.ext.loopcontrols", "jinja2.ext.do"],
         )
         self._folder = folder
-        self.answers: list[Answer] = []
-        self.filters.update(SUBJECT_FILTERS, _printed=self._printed, _given=self._given)
+        self.noted: list[_Noted] = []
+        self._plainly = lru_cache(_MOST_PLAIN)(_as_printed)
+        self.filters.update(_printed=self._printed, _given=self._given, _foreseen=self._foreseen)
 
     def join_path(self, template: str, parent: str) -> str:
         return self._folder.find(template, parent) or template
@@ -165,39 +177,53 @@ class _ChapterEnvironment(QuestionEnvironment):
     # Asking for the context stops Jinja from noting a constant once, as it compiles.
     @pass_context
     def _printed(
-        self, _: object, value: Any, question: str, file: str, line: int, *about: str
-    ) -> Markup:
-        if isinstance(value, Markup):
+        self, _: object, value: Any, asked: _Asked, looped: _Values, passed: _Values
+    ) -> str:
+        if type(value) in (int, str):
+            text, markup = self._plainly(value)
+        elif isinstance(value, Markup):
             return value
-        if isinstance(value, Printed):
+        elif isinstance(value, Printed):
             self.last_printed = Shown(value.strip(), value.value)
             return value.markup
-        value = self.last_printed = printable(value)
-        text = show(value)
-        if not file.startswith("<"):
-            self.answers.append(
-                Answer(question, file, line, str(text), number_in(value), "", about)
-            )
+        else:
+            value = printable(value)
+            text, markup = _as_printed(value)
+        self.last_printed = value
+        if not asked[1].startswith("<"):
+            self.noted.append((asked, text, value, looped, passed))
             if value is None:
                 warn(
-                    f"{{{{ {question} }}}} has no answer, so it leaves a gap. "
+                    f"{{{{ {asked[0]} }}}} has no answer, so it leaves a gap. "
                     "Put the sentence inside {% if … is not none %}."
                 )
-        return literal(text)
+        return markup
 
     @pass_context
-    def _given(
-        self, _: object, value: Any, question: str, words: str, file: str, line: int, *about: str
-    ) -> Any:
+    def _given(self, _: object, value: Any, asked: _Asked, looped: _Values, passed: _Values) -> Any:
         is_text = isinstance(value, str) and not isinstance(value, Markup | Printed)
-        if (is_text or is_number(value)) and not file.startswith("<"):
-            text = str(show(value))
-            self.answers.append(Answer(question, file, line, text, number_in(value), words, about))
+        if (is_text or is_number(value)) and not asked[1].startswith("<"):
+            self.noted.append((asked, str(show(value)), value, looped, passed))
         return value
 
+    def _foreseen(self, loops: list[object]) -> None:
+        steps = self.steps
+        self.step(turns(loops))
+        self.steps = steps
+
+    def answers(self) -> tuple[Answer, ...]:
+        """Made at the end, so that a loop that runs away meets its limit sooner."""
+        return tuple(
+            Answer(question, file, line, text, number_in(value), words, subject_of(*about))
+            for (question, file, line, words), text, value, *about in self.noted
+        )
+
     def rewritten(self, tree: nodes.Node, source: str, filename: str | None) -> nodes.Node:
-        recorder = AnswerRecorder(partial(next, self._questions_in(source), ""), filename or "<>")
-        return super().rewritten(recorder.visit(tree), source, filename)
+        next_question = partial(next, self._questions_in(source), "")
+        recorder = AnswerRecorder(next_question, filename or "<>", source)
+        tree = super().rewritten(LongLoops().visit(recorder.visit(tree)), source, filename)
+        recorder.name_subjects()
+        return tree
 
     def _questions_in(self, source: str) -> Iterator[str]:
         """The text of each `{{ … }}`, in order."""

@@ -1,23 +1,21 @@
-"""What moved between two versions of a book."""
+"""What differs between two versions of a book, chapter by chapter."""
 
-import math
-import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
-from dicepress.balance.diff.context import in_context
-from dicepress.balance.diff.pairing import Printed, same_figures
+from dicepress.balance.diff.changes import Change, Place, paired_passages, places_changed
+from dicepress.balance.diff.moves import Move, answer_moves, cell_moves, differ
+from dicepress.balance.diff.pairing import Pairing
+from dicepress.balance.diff.passages import FRONT_MATTER, HEADS, Passage, passages_of
+from dicepress.balance.diff.wording import ALIKE, likeness
 from dicepress.book.book import Book
-from dicepress.figures.values import Cell, Chart, Figure, table_of
 from dicepress.manuscript.chapters import write_manuscript
 from dicepress.manuscript.checks import all_checks
 from dicepress.manuscript.manuscript import Chapter, Check, Manuscript
-from dicepress.values.chance import Chance, Number
 
-_T = TypeVar("_T")
-_NOISE = 1e-9
+_COVER = ("title", "subtitle", "authors", "version", "description", "copyright")
 
 
 @dataclass(frozen=True)
@@ -28,61 +26,31 @@ class Version:
     rules: Mapping[str, Any]
     manuscript: Manuscript
     checks: list[Check]
-    sources: Mapping[str, list[str]]
-    """The lines of each file that asks a question."""
 
 
 def version_of(book: Book, label: str) -> Version:
     with book.in_force():
         manuscript = write_manuscript(book)
-        files = {answer.file for part in manuscript.parts for answer in part.answers}
-        sources = {file: book.folder.text(file).split("\n") for file in files}
-        return Version(label, book.rules.flat, manuscript, all_checks(book, manuscript), sources)
+        return Version(label, book.rules.flat, manuscript, all_checks(book, manuscript))
 
 
 @dataclass(frozen=True)
-class Move:
-    """A figure in the prose, or a cell. `before` is None if it is new, `after` if it is gone."""
+class ChapterDiff:
+    """A chapter against its counterpart. The cover has neither `before` nor `after`."""
 
-    kind: Literal["figure", "table", "chart"]
-    chapter: str
-    file: str
-    what: str
-    """The words round a figure, or the title of a table."""
-    before: Cell | None
-    after: Cell | None
-    line: int = 0
-    question: str = ""
-    row: str = ""
-    column: str = ""
-
-    @property
-    def size(self) -> float:
-        """A chance's difference; for any other number, the share of it that changed."""
-        old, new = (cell.value if cell else None for cell in (self.before, self.after))
-        if old is None or new is None or old == new:
-            return 0.0
-        gap = abs(float(new) - float(old))
-        return gap if isinstance(new, Chance) else gap / max(abs(float(old)), abs(float(new)))
+    title: str
+    before: Chapter | None
+    after: Chapter | None
+    places: Sequence[Place] = ()
+    """All that readers can see to differ, in reading order."""
+    moves: Sequence[Move] = ()
+    """With those too small to show in print."""
+    follows: str | None = None
+    """If the chapter moved: the title of the one that it now comes after."""
 
     @property
     def shows_in_print(self) -> bool:
-        return not (self.before and self.after and self.before.text == self.after.text)
-
-
-@dataclass(frozen=True)
-class ExampleChange:
-    chapter: str
-    title: str
-    before: str | None
-    after: str | None
-
-
-@dataclass(frozen=True)
-class FigureChange:
-    chapter: str
-    before: Figure | None
-    after: Figure | None
+        return bool(self.places) or self.follows is not None
 
 
 @dataclass(frozen=True)
@@ -90,14 +58,14 @@ class Diff:
     before: Version
     after: Version
     rules: list[tuple[str, Any, Any]]
+    chapters: list[ChapterDiff]
+    """Those that readers can see to differ, in reading order."""
     moves: list[Move]
     """Largest first."""
-    figures: list[FigureChange]
-    examples: list[ExampleChange]
     checks: list[tuple[Check | None, Check | None]]
 
     def __bool__(self) -> bool:
-        return bool(self.rules or self.moves or self.examples or self.checks)
+        return bool(self.rules or self.chapters or self.moves or self.checks)
 
 
 def compare(before: Version, after: Version) -> Diff:
@@ -106,143 +74,128 @@ def compare(before: Version, after: Version) -> Diff:
         for name in {**after.rules, **before.rules}
         if before.rules.get(name) != after.rules.get(name)
     ]
-    moves: list[Move] = []
-    examples: list[ExampleChange] = []
-    for old, new in _paired_chapters(before.manuscript, after.manuscript):
-        moves += _answer_moves(old, new, before, after)
-        examples += _example_changes(old, new)
-    figures = []
-    for chapter, old_figure, new_figure in _paired_figures(before.manuscript, after.manuscript):
-        if cells := list(_cell_moves(chapter, old_figure, new_figure)):
-            moves += cells
-            figures.append(FigureChange(chapter.page.title, old_figure, new_figure))
-    named = (_keyed((check.name, check) for check in side.checks) for side in (before, after))
-    checks = [(old, new) for _, old, new in _joined(*named) if _check_changed(old, new)]
+    old, new = before.manuscript, after.manuscript
+    chapters = [compare_covers(old, new), *_compare_all(old, new)]
+    moves = [move for chapter in chapters for move in chapter.moves]
     moves.sort(key=lambda move: -move.size)
-    return Diff(before, after, rules, moves, figures, examples, checks)
+    seen = _with_moves_between([each for each in chapters if each.shows_in_print])
+    return Diff(before, after, rules, seen, moves, changed_checks(before.checks, after.checks))
 
 
-def _keyed(items: Iterable[tuple[Hashable, _T]]) -> dict[tuple[Any, int], _T]:
-    """Items by their names, with a count to tell apart those that share one."""
-    seen: Counter[Hashable] = Counter()
-    keyed = {}
-    for name, item in items:
-        keyed[name, seen[name]] = item
-        seen[name] += 1
-    return keyed
+def compare_chapters(old: Chapter | None, new: Chapter | None) -> ChapterDiff:
+    """One chapter against its counterpart. None stands for a version that lacks it."""
+    chapter = new or old
+    assert chapter is not None
+    page = chapter.page
+    was, now = (each.answers if each else () for each in (old, new))
+    moves = [] if was == now else list(answer_moves(page, was, now))
+    if old and new and _printed(old) == _printed(new):
+        return ChapterDiff(page.title, old, new, (), moves)
+    pairing = paired_passages(passages_of(old) if old else [], passages_of(new) if new else [])
+    for first, second in pairing:
+        moves += cell_moves(page, first and first.figure, second and second.figure)
+    return ChapterDiff(page.title, old, new, places_changed(pairing), moves)
 
 
-def _joined(
-    old: Mapping[tuple[Any, int], _T], new: Mapping[tuple[Any, int], _T]
-) -> Iterator[tuple[Any, _T | None, _T | None]]:
-    return ((key[0], old.get(key), new.get(key)) for key in {**new, **old})
+def _printed(chapter: Chapter) -> object:
+    page = chapter.page
+    return page.title, page.html, chapter.figures, [page.front_matter.get(k) for k in FRONT_MATTER]
 
 
-def _differ(old: Number | None, new: Number | None) -> bool:
-    if old is None or new is None:
-        return old is not new
-    if isinstance(old, float) or isinstance(new, float):
-        return not math.isclose(old, new, rel_tol=_NOISE, abs_tol=1e-13)
-    return old != new
+def compare_covers(old: Manuscript, new: Manuscript) -> ChapterDiff:
+    title = new.settings.word("errata_cover")
+
+    def passages(manuscript: Manuscript) -> Iterator[Passage]:
+        settings = manuscript.settings
+        yield Passage("heading", title)
+        for name in _COVER:
+            if value := getattr(settings, name):
+                text = value if isinstance(value, str) else ", ".join(value)
+                label = f"{settings.word('version')} " * (name == "version")
+                yield Passage("text", label + " ".join(text.split()), name=name)
+        if picture := manuscript.assets.get(settings.cover_image):
+            yield Passage("text", f"[{settings.word('image')}]", pictures=(picture,))
+
+    pairing = paired_passages(list(passages(old)), list(passages(new)))
+    return ChapterDiff(title, None, None, places_changed(pairing))
 
 
-def moved(old: Cell | None, new: Cell | None) -> bool:
-    return not (old and new) or old.text != new.text or _differ(old.value, new.value)
-
-
-def _check_changed(old: Check | None, new: Check | None) -> bool:
-    if not (old and new):
-        return True
-    return (old.met, old.wanted) != (new.met, new.wanted) or _differ(old.value, new.value)
-
-
-def _paired_chapters(
-    before: Manuscript, after: Manuscript
-) -> Iterator[tuple[Chapter | None, Chapter | None]]:
-    """By file, and then by title, so that a renamed file is still the same chapter."""
-    old = {part.page.file: part for part in before.parts}
-    renamed = []
-    for part in after.parts:
-        if part.page.file in old:
-            yield old.pop(part.page.file), part
-        else:
-            renamed.append(part)
-    titled = (_keyed((part.page.title, part) for part in side) for side in (old.values(), renamed))
-    yield from ((was, now) for _, was, now in _joined(*titled))
-
-
-def _answer_moves(
-    old: Chapter | None, new: Chapter | None, before: Version, after: Version
-) -> Iterator[Move]:
-    was, now = (part.answers if part else () for part in (old, new))
-    page = (new or old).page  # type: ignore[union-attr]
-    sides = Printed(was, before.sources), Printed(now, after.sources)
-    for was_at, now_at in same_figures(*sides):
-        first = None if was_at is None else was[was_at]
-        second = None if now_at is None else now[now_at]
-        cells = [Cell(each.text, each.value) if each else None for each in (first, second)]
-        answer = second or first
-        if answer and moved(*cells) and ((first and second) or answer.value is not None):
-            side, at = (sides[1], now_at or 0) if second else (sides[0], was_at or 0)
-            words = in_context(side.answers, at, side.source_line(at))
-            yield Move(
-                "figure",
-                page.title,
-                answer.file,
-                words,
-                cells[0],
-                cells[1],
-                answer.line,
-                answer.question,
-            )
-
-
-def _example_changes(old: Chapter | None, new: Chapter | None) -> Iterator[ExampleChange]:
-    boxes = (part.page.boxes if part else () for part in (old, new))
-    texts = (
-        _keyed((box.title, box.text) for box in side if box.kind == "example") for side in boxes
-    )
-    chapter = (new or old).page.title  # type: ignore[union-attr]
-    for title, was, now in _joined(*texts):
-        if was != now:
-            yield ExampleChange(chapter, title, was, now)
-
-
-def _paired_figures(
-    before: Manuscript, after: Manuscript
-) -> Iterator[tuple[Chapter, Figure | None, Figure | None]]:
-    """By id, and then by id without its numbers, since a title may quote a rule."""
-    old, new = (
-        {each.id: (part, each) for part in reversed(side.parts) for each in part.figures}
-        for side in (before, after)
-    )
-    for figure in after.figures:
-        if figure.id in old:
-            yield new.pop(figure.id)[0], old.pop(figure.id)[1], figure
-    rest = (
-        _keyed((re.sub(r"\d+", "", id), pair) for id, pair in side.items()) for side in (old, new)
-    )
-    for _, was, now in _joined(*rest):
-        yield (now or was)[0], was and was[1], now and now[1]  # type: ignore[index]
-
-
-def keyed_cells(figure: Figure | None) -> dict[tuple[Any, int], Cell]:
-    """Each cell by its row and column."""
-    if figure is None:
-        return {}
-    table = table_of(figure)
-    return _keyed(
-        ((row.label, column), cell)
-        for row in table.rows
-        for column, cell in zip(table.columns, row.cells, strict=True)
+def paired_chapters(old: Sequence[Chapter], new: Sequence[Chapter]) -> Pairing[Chapter]:
+    """A chapter is still itself when its file is renumbered, or its title changed, or both."""
+    return (
+        Pairing(old, new)
+        .by_unique(lambda each: (each.page.file, each.page.title))
+        .by_unique(lambda each: each.page.title)
+        .by_unique(lambda each: each.page.html.partition("</h1>")[2].strip() or None)
+        .in_place(lambda each: each.page.title)
+        .by_likeness(_chapter_likeness, ALIKE)
     )
 
 
-def _cell_moves(chapter: Chapter, old: Figure | None, new: Figure | None) -> Iterator[Move]:
-    figure = new or old
-    assert figure is not None
-    kind: Literal["table", "chart"] = "chart" if isinstance(figure, Chart) else "table"
-    page, title = chapter.page, figure.title or figure.id
-    for (row, column), was, now in _joined(keyed_cells(old), keyed_cells(new)):
-        if moved(was, now):
-            yield Move(kind, page.title, page.file, title, was, now, row=row, column=column)
+def _chapter_likeness(old: Chapter, new: Chapter) -> float:
+    """The same file counts for something, but files are often only numbers."""
+    return likeness(_text(old), _text(new)) + (old.page.file == new.page.file) / 3
+
+
+def _text(chapter: Chapter) -> str:
+    return " ".join(piece.partition(">")[2] for piece in chapter.page.html.split("<"))
+
+
+def _compare_all(before: Manuscript, after: Manuscript) -> Iterator[ChapterDiff]:
+    pairing = paired_chapters(before.chapters, after.chapters)
+    unmoved = set(pairing.unmoved())
+    for (i, j), (old, new) in zip(pairing.places(), pairing, strict=True):
+        compared = compare_chapters(old, new)
+        if i is not None and j is not None and i not in unmoved:
+            cover = after.settings.word("errata_cover")
+            compared = replace(compared, follows=after.chapters[j - 1].page.title if j else cover)
+        yield compared
+    # Each sheet is a PDF of its own, so their order is not seen.
+    yield from (compare_chapters(*pair) for pair in paired_chapters(before.sheets, after.sheets))
+
+
+def _with_moves_between(chapters: list[ChapterDiff]) -> list[ChapterDiff]:
+    """What left one chapter and came into another as it was is listed once, as moved."""
+
+    def pieces(place: Place) -> list[Sequence[Change]]:
+        if place.head.verb in ("added", "removed"):
+            return [place.passages]
+        is_prose = place.head.passage.kind == "heading"
+        return [[each] for each in place.changes if is_prose and each.passage.kind == "text"]
+
+    found: dict[object, list[Sequence[Change]]] = {}
+    for chapter in (each for each in chapters if each.before and each.after):
+        for piece in (each for place in chapter.places for each in pieces(place)):
+            found.setdefault(tuple(each.passage.content for each in piece), []).append(piece)
+    instead: dict[int, Change | None] = {}
+    for alike in found.values():
+        verbs = [verb for piece in alike for verb in Counter(each.verb for each in piece)]
+        if sorted(verbs) == ["added", "removed"]:
+            gone, come = alike if verbs[0] == "removed" else alike[::-1]
+            for at, (old, new) in enumerate(zip(gone, come, strict=True)):
+                is_carried = at and come[0].passage.kind in HEADS
+                instead[id(old)] = None
+                instead[id(new)] = Change("same" if is_carried else "moved", old.before, new.after)
+
+    def mended(place: Place) -> Place:
+        passages = tuple(filter(None, (instead.get(id(each), each) for each in place.passages)))
+        is_head = passages and passages[0].passage is place.head.passage
+        return replace(place, head=passages[0] if is_head else place.head, passages=passages)
+
+    chapters = [
+        replace(chapter, places=[each for each in map(mended, chapter.places) if each.changes])
+        for chapter in chapters
+    ]
+    return [each for each in chapters if each.shows_in_print]
+
+
+def changed_checks(
+    before: Sequence[Check], after: Sequence[Check]
+) -> list[tuple[Check | None, Check | None]]:
+    return [
+        (old, new)
+        for old, new in Pairing(before, after).in_any_order(lambda check: check.name)
+        if not (old and new)
+        or (old.met, old.wanted) != (new.met, new.wanted)
+        or differ(old.value, new.value)
+    ]

@@ -1,0 +1,123 @@
+"""Where each change stands in the rulebook's PDF, if one has been built. None is made for this."""
+
+import io
+import re
+import unicodedata
+from bisect import bisect_right
+from pathlib import Path
+
+from dicepress.balance.diff.changes import Change, Place
+from dicepress.balance.diff.wording import edits
+from dicepress.book.book import Book
+from dicepress.core import cache
+from dicepress.manuscript.manuscript import Manuscript
+from dicepress.publish import build
+
+_RULEBOOK = "rulebook.pdf"
+_LETTERS = 30
+_REPORT = r"(?i)[^/]*(?:errata[^/]*|\.html?)"
+
+
+def _letters(text: str) -> str:
+    """What survives typesetting, with its hyphens, ligatures and small capitals."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+class PageNumbers:
+    """A section's pages are known from the PDF's anchors. Only their text is read."""
+
+    def __init__(self, pdf: bytes, manuscript: Manuscript) -> None:
+        from pypdf import PdfReader
+
+        self._reader = PdfReader(io.BytesIO(pdf))
+        numbers = {
+            page.indirect_reference.idnum: at
+            for at, page in enumerate(self._reader.pages)
+            if page.indirect_reference
+        }
+        self._anchors = {
+            name: numbers[place.raw_get("/Page").idnum]
+            for name, place in self._reader.named_destinations.items()
+        }
+        self._labels = self._reader.page_labels
+        self._texts: dict[int, str] = {}
+        self._spans: dict[str, range] = {}
+        headings = [each for chapter in manuscript.chapters for each in chapter.page.headings]
+        found = [each for each in headings if each.id in self._anchors]
+        starts = [self._anchors[each.id] for each in found]
+        for each, start, end in zip(found, starts, [*starts[1:], len(numbers) - 1], strict=False):
+            self._spans[each.id] = range(start, end + 1)
+        for figure in (each for chapter in manuscript.chapters for each in chapter.figures):
+            if (page := self._anchors.get(figure.id)) is not None:
+                later = starts[bisect_right(starts, page) :]
+                self._spans[figure.id] = range(page, later[0] + 1 if later else len(numbers))
+
+    def find(self, place: Place, change: Change) -> str:
+        """A page, or a range of them if its words cannot be found, or "" if it is on none."""
+        if not (span := self._spans.get(place.anchor)):
+            return ""
+        if change.passage.anchor == place.anchor or len(span) == 1:
+            return self._labels[span[0]]
+        head = place.head.after
+        if head and head.kind == "box" and head.text:
+            # Its lines may be like those of the boxes before it.
+            first = self._pages_with(head.text, 0, span)
+            span = range(first[0], span.stop) if len(first) == 1 else span
+        for text, at in _landmarks(place, change):
+            if pages := self._pages_with(text, at, span):
+                if len(pages) == 1 or (head and head.kind != "heading" and pages[0] == span[0]):
+                    return self._labels[pages[0]]
+                span = range(pages[0], pages[-1] + 1)
+        return "–".join(dict.fromkeys([self._labels[span[0]], self._labels[span[-1]]]))
+
+    def _pages_with(self, text: str, at: int, span: range) -> list[int]:
+        """The pages that have the letters round a place in a text."""
+        left, right = _letters(text[:at])[-_LETTERS:], _letters(text[at:])[:_LETTERS]
+        for page in span:
+            if page not in self._texts:
+                self._texts[page] = _letters(self._reader.pages[page].extract_text())
+        return [page for page in span if left + right and left + right in self._texts[page]]
+
+
+def _landmarks(place: Place, change: Change) -> list[tuple[str, int]]:
+    """Texts to look for, each with a place in it. What is gone stood after the passage before."""
+    old, new = change.texts
+    if new:
+        same, now = edits(old, new)[0]
+        # In print, a page reference may stand between a term and its definition.
+        definition = new.removeprefix(change.passage.name)
+        return [(new, len(same) if same == now else 0), (definition, 0)]
+    at = next((at for at, each in enumerate(place.passages) if each is change), 0)
+    before = [each.after.text for each in place.passages[:at] if each.after]
+    return [(text, len(text)) for text in before[-1:]]
+
+
+def page_numbers(book: Book, manuscript: Manuscript, out: Path) -> PageNumbers | None:
+    """From the cache, or else from the output folder if nothing was edited since the build."""
+    from pypdf.errors import PyPdfError
+
+    pdf = _stored(manuscript) or _built(book, out / _RULEBOOK)
+    try:
+        return PageNumbers(pdf, manuscript) if pdf else None
+    except (PyPdfError, KeyError, AttributeError):  # It was damaged, or is another program's.
+        return None
+
+
+def _stored(manuscript: Manuscript) -> bytes | None:
+    for job in build._pdf_jobs(manuscript):
+        if job.name == _RULEBOOK and (made := cache.load(job.key)) is not cache.MISSING:
+            return bytes(made.files[_RULEBOOK])
+    return None
+
+
+def _built(book: Book, pdf: Path) -> bytes | None:
+    if book.source.changes or not pdf.is_file():
+        return None
+    root = book.folder.root
+    # Errata and reports are often saved beside book.toml, and are no part of the book.
+    paths = (path for path in book.folder.files(".") if not re.fullmatch(_REPORT, path))
+    sources = [root / path for path in paths]
+    # A folder's time shows that a file in it was removed or renamed.
+    sources += {path.parent for path in sources} - {root}
+    is_current = all(path.lstat().st_mtime <= pdf.stat().st_mtime for path in sources)
+    return pdf.read_bytes() if is_current else None
