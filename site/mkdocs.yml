@@ -58,6 +58,7 @@ extra_css:
   - styles/figures.css
   - styles/stat-block.css
   - styles/home.css
+  - styles/folders.css
   - styles/tools.css
   - extra.css
 

@@ -99,6 +99,13 @@ class BookSettings(_Table):
     language: Annotated[str, AfterValidator(_language)] = "en"
 
     chapters: tuple[str, ...] = ()
+    leave_out: tuple[str, ...] = ()
+    print_only: tuple[str, ...] = ()
+    site_only: tuple[str, ...] = ()
+    entry_folders: tuple[str, ...] = ()
+    chapter_folders: tuple[str, ...] = ()
+    parts: bool = True
+    split: Literal["auto", "#", "##", "none"] = "auto"
     mechanics: tuple[str, ...] = ()
     rosters: dict[str, str] = {}
     aims: tuple[Aim, ...] = ()

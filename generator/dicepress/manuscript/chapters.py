@@ -3,21 +3,24 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from dicepress.book.book import Book
-from dicepress.book.folder import BookFolder, is_dropping
-from dicepress.book.toml_file import read_toml
+from dicepress.book.folder import BookFolder
 from dicepress.core import cache
-from dicepress.core.errors import DicepressError, located, suggest
+from dicepress.core.errors import DicepressError
 from dicepress.core.fingerprint import code_fingerprint, fingerprint, product_fingerprint
+from dicepress.core.remarks import listening
 from dicepress.core.workers import in_processes
 from dicepress.figures.style.look import Look
 from dicepress.figures.values import Figure, with_free_id
 from dicepress.manuscript.manuscript import Chapter, Manuscript
-from dicepress.prose.links.binding import GLOSSARY, bind, file_slugs
+from dicepress.manuscript.order.arranging import arranged
+from dicepress.manuscript.order.files import at_setting, markdown_in
+from dicepress.manuscript.order.files import chapter_files as chapter_files
+from dicepress.manuscript.order.growing import folder_pages, unmarked, with_tree
+from dicepress.prose.links.binding import GLOSSARY, RESERVED_SLUGS, bind, file_slugs
+from dicepress.prose.names import Names
 
-_MARKDOWN = (".md", ".markdown")
 _FONTS = (".ttf", ".otf", ".woff", ".woff2")
 _QUICK_REFERENCE = "quick-reference.md"
 
@@ -25,9 +28,10 @@ _QUICK_REFERENCE = "quick-reference.md"
 def write_manuscript(book: Book, only: Collection[str] | None = None) -> Manuscript:
     """`only` names the outputs that are wanted. Sheets that stand alone need no chapter."""
     folder = book.folder
-    files = chapter_files(book)
+    places = chapter_files(book)
+    files = list(places)
     quick = [_QUICK_REFERENCE] if folder.has(_QUICK_REFERENCE) else []
-    sheet_files = {"quickref": quick, "handouts": _markdown_in(folder, "handouts")}
+    sheet_files = {"quickref": quick, "handouts": markdown_in(folder, "handouts")}
     every_sheet = [file for each in sheet_files.values() for file in each]
     slugs = file_slugs([*files, *every_sheet])
     bare = Manuscript(book.settings, (), look=look_of(book), assets=_assets(book))
@@ -38,14 +42,22 @@ def write_manuscript(book: Book, only: Collection[str] | None = None) -> Manuscr
             if len(alone) == len(wanted):
                 return _with_sheets(bare, list(alone.values()), alone)
         written = _written(book, [*files, *every_sheet])
-    parts = _bound(written, len(files))
-    whole = replace(bare, chapters=tuple(parts[: len(files)]))
-    return _with_sheets(whole, parts[len(files) :], _standing_alone(written[len(files) :], slugs))
+    texts, sheets = written[: len(files)], written[len(files) :]
+    with listening() as remarks:
+        root = arranged(book, {each.page.file: each.page for each in texts}, places)
+    free = Names([*RESERVED_SLUGS, *slugs.values()])
+    texts += folder_pages(root, free)
+    bound = _bound([*texts, *sheets], len(texts))
+    whole = with_tree(bare, book, root, bound[: len(texts)], free)
+    whole = replace(whole, remarks=tuple(remarks.warnings))
+    return _with_sheets(whole, bound[len(texts) :], _standing_alone(sheets, slugs))
 
 
 def _with_sheets(
     manuscript: Manuscript, sheets: Sequence[Chapter], alone: Mapping[str, Chapter]
 ) -> Manuscript:
+    sheets = list(map(unmarked, sheets))
+    alone = {file: unmarked(sheet) for file, sheet in alone.items()}
     quick = next((each for each in sheets if each.page.file == _QUICK_REFERENCE), None)
     handouts = tuple(each for each in sheets if each is not quick)
     return replace(manuscript, quick_reference=quick, handouts=handouts, alone=alone)
@@ -60,43 +72,6 @@ def _standing_alone(sheets: Sequence[Chapter], slugs: Mapping[str, str]) -> dict
         if GLOSSARY not in page.html and bound.page.warnings == page.warnings:
             alone[page.file] = bound
     return alone
-
-
-def _markdown_in(folder: BookFolder, under: str) -> list[str]:
-    return [
-        path
-        for path in folder.files(under)
-        if path.casefold().endswith(_MARKDOWN) and "/_" not in path
-    ]
-
-
-def _at_setting(book: Book, *key: str) -> Any:
-    line = read_toml(book.folder.text("book.toml"), "book.toml").line_of(key)
-    return located(file="book.toml", line=line)
-
-
-def chapter_files(book: Book) -> list[str]:
-    found = _markdown_in(book.folder, "chapters")
-    with _at_setting(book, "chapters"):
-        listed = [path for name in book.settings.chapters for path in _named(book, name, found)]
-    if not (listed or found):
-        raise DicepressError(
-            "The book has no chapters.",
-            file=str(book.folder.root),
-            fix="Write one as chapters/1-introduction.md.",
-        )
-    return list(dict.fromkeys(listed or found))
-
-
-def _named(book: Book, name: str, found: Sequence[str]) -> list[str]:
-    """A file, with or without its ending, or a whole folder."""
-    for spelling in (name, f"{name}.md"):
-        if not is_dropping(spelling) and (path := book.folder.find(spelling, "chapters/")):
-            return [path]
-    if paths := _markdown_in(book.folder, f"chapters/{name}") or _markdown_in(book.folder, name):
-        return paths
-    known = [path.removeprefix("chapters/") for path in found]
-    raise DicepressError(f"There is no chapter '{name}'.", fix=suggest(name, known))
 
 
 def _key(book: Book, file: str) -> str:
@@ -154,6 +129,8 @@ def _with_own_ids(part: Chapter, taken: dict[str, Figure]) -> Chapter:
     for figure in part.figures:
         renamed[figure.id] = free = with_free_id(figure, taken)
         taken[free.id] = free
+    if not renamed:
+        return part
     first, *rest = part.page.html.split('data-figure="')
     marks = (piece.partition('"') for piece in rest)
     pieces = [f'{renamed[id].id if id in renamed else id}"{after}' for id, _, after in marks]
@@ -163,7 +140,7 @@ def _with_own_ids(part: Chapter, taken: dict[str, Figure]) -> Chapter:
 
 def look_of(book: Book) -> Look:
     def fonts(role: str, names: Sequence[str]) -> tuple[bytes, ...]:
-        with _at_setting(book, "fonts", role):
+        with at_setting(book, "fonts", role):
             return tuple(data for name in names for data in _font_files(book.folder, name))
 
     chosen = book.settings.fonts
@@ -186,6 +163,6 @@ def _assets(book: Book) -> dict[str, bytes]:
         path: folder.read(path) for top in ("templates", "site") for path in folder.files(top)
     }
     if cover := book.settings.cover_image:
-        with _at_setting(book, "cover_image"):
+        with at_setting(book, "cover_image"):
             assets[cover] = folder.read(cover)
     return assets

@@ -1,12 +1,14 @@
 """A book with every question answered: all that publishing and comparing need, and no more."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from dicepress.book.settings import BookSettings
 from dicepress.figures.style.look import Look
 from dicepress.figures.values import Figure
-from dicepress.prose.page import Page
+from dicepress.manuscript.tree import Medium, Node, kept_for, walk
+from dicepress.prose.html.tree import escape
+from dicepress.prose.page import Heading, Page
 from dicepress.prose.unset import once_for_each_kind
 from dicepress.values.chance import Number
 
@@ -52,10 +54,17 @@ class Chapter:
         return self.page, self.figures
 
 
+def title_page(file: str, slug: str, title: str, id: str) -> Chapter:
+    """For a folder with no text of its own."""
+    html = f'<h1 id="{escape(id)}">{escape(title)}</h1>\n'
+    return Chapter(Page(file, slug, title, html, headings=(Heading(1, id, title),)))
+
+
 @dataclass(frozen=True)
 class Manuscript:
     settings: BookSettings
     chapters: tuple[Chapter, ...]
+    """All that has text, in reading order. A file's later chapters are named FILE#ANCHOR."""
     quick_reference: Chapter | None = None
     handouts: tuple[Chapter, ...] = ()
     look: Look = field(default_factory=Look)
@@ -63,6 +72,42 @@ class Manuscript:
     """By path in the book: the cover image, and all under its templates/ and site/ folders."""
     alone: Mapping[str, Chapter] = field(default_factory=dict)
     """By file: the sheets that need no chapter, with ids that no chapter has had a say in."""
+    tree: tuple[Node, ...] = ()
+    """How the chapters nest. Publishers take it from `outline`."""
+    unlisted: tuple[Chapter, ...] = ()
+    """Pages that keep an address on the site and are in no menu: whole files that were cut into
+    chapters, and a SUMMARY.md."""
+    remarks: tuple[str, ...] = ()
+    """Warnings and notes about the order."""
+
+    @property
+    def outline(self) -> tuple[Node, ...]:
+        pages = (chapter.page for chapter in self.chapters)
+        return self.tree or tuple(
+            Node("chapter", page.slug, page.title, page.headings[0].id if page.headings else "")
+            for page in pages
+        )
+
+    @property
+    def pages(self) -> tuple[Chapter, ...]:
+        """One for each node of the outline, in reading order."""
+        written = {chapter.page.slug: chapter for chapter in self.chapters}
+        if not self.tree:
+            return self.chapters
+        return tuple(
+            written.get(node.slug) or title_page(f"{node.slug}/", node.slug, node.title, node.id)
+            for node, _ in walk(self.tree)
+        )
+
+    def for_medium(self, medium: Medium) -> "Manuscript":
+        """Without what is kept for the other."""
+        apart = {node.slug for node, _ in walk(self.tree) if node.only not in (None, medium)}
+        return replace(
+            self,
+            chapters=tuple(each for each in self.chapters if each.page.slug not in apart),
+            tree=kept_for(medium, self.tree),
+            unlisted=self.unlisted if medium == "site" else (),
+        )
 
     @property
     def sheets(self) -> tuple[Chapter, ...]:
@@ -80,4 +125,4 @@ class Manuscript:
     @property
     def warnings(self) -> tuple[str, ...]:
         said = (each for part in self.parts for each in (*part.warnings, *part.page.warnings))
-        return once_for_each_kind(said)
+        return once_for_each_kind([*said, *self.remarks])

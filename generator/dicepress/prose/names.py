@@ -1,10 +1,14 @@
 """Names for pages and anchors."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import PurePosixPath
+from typing import TypeVar
 
-from dicepress.core.text import slug
+from dicepress.core.text import natural_order, slug
+
+_T = TypeVar("_T")
 
 
 def without_number(name: str) -> str:
@@ -29,11 +33,41 @@ def file_title(file: str) -> str:
     return words[:1].upper() + words[1:] or "Untitled"
 
 
+def is_front_page(file: str) -> bool:
+    """Whether this is the file that a site or a repository shows for its folder."""
+    return bool(re.search(r"(?i)(?:^|/)(?:readme|index)\.(?:md|markdown)$", file))
+
+
+def nearness(here: str, there: str) -> tuple[int, int]:
+    """Greater is nearer. The folder `warden/` counts as lying within `warden.md`."""
+    ours, theirs = file_parts(here.casefold()), file_parts(there.casefold())[:-1]
+    pairs = enumerate(zip(ours, theirs, strict=False))
+    shared = next((at for at, (a, b) in pairs if a != b), min(len(ours), len(theirs)))
+    return shared, -len(theirs)
+
+
+def alphabetical(name: str) -> tuple[str, str]:
+    letters = unicodedata.normalize("NFD", name.casefold())
+    return "".join(each for each in letters if not unicodedata.combining(each)), name
+
+
+def by_letter(titles: Iterable[tuple[str, _T]]) -> dict[str, list[_T]]:
+    """Titled things in alphabetical order, under their first letters."""
+    plain = [(re.sub(r"^\W+", "", alphabetical(title)[0]), each) for title, each in titles]
+    found: dict[str, list[_T]] = {}
+    for title, each in sorted(plain, key=lambda pair: natural_order(pair[0])):
+        found.setdefault(title[0].upper() if title[:1].isalpha() else "#", []).append(each)
+    return found
+
+
 class Names:
     """Hands out each name once: 'combat', then 'combat-2'."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self._counts = dict.fromkeys(taken, 1)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._counts
 
     def claim(self, wanted: str) -> str:
         name = wanted

@@ -50,17 +50,17 @@ def _only(manuscript: Manuscript, unused: str, **changes: Any) -> Manuscript:
     """The manuscript without what an output does not print, so that it cannot outdate it."""
     assets = {k: v for k, v in manuscript.assets.items() if not k.startswith(unused)}
     settings = manuscript.settings.model_copy(update={"aims": (), "editions": ()})
-    return replace(manuscript, settings=settings, assets=assets, alone={}, **changes)
+    return replace(manuscript, settings=settings, assets=assets, alone={}, remarks=(), **changes)
 
 
 def _pdf_jobs(manuscript: Manuscript) -> Iterator[Job]:
     settings = manuscript.settings
-    book = _only(manuscript, "site/", quick_reference=None, handouts=())
+    book = _only(manuscript.for_medium("print"), "site/", quick_reference=None, handouts=())
     for edition in dict.fromkeys(settings.editions):
         file = "rulebook.pdf" if edition == "screen" else f"rulebook-{edition}.pdf"
         offered = Download(file, settings.word(f"edition_{edition}"))
         yield Job("rulebook", file, pdf.rulebook, (book, edition), offered)
-    bare = replace(book, chapters=())
+    bare = replace(book, chapters=(), tree=())
     for sheet in manuscript.sheets:
         quick = sheet is manuscript.quick_reference
         printed = manuscript.alone.get(sheet.page.file, sheet)
@@ -86,7 +86,8 @@ def _jobs(manuscript: Manuscript, targets: Collection[str], with_pdfs: bool) -> 
                 yield Job("charts", f"chart {figure.id}", _chart, (figure, manuscript.look))
     if "site" in targets:
         downloads = tuple(job.download for job in pdfs if job.download)
-        yield Job("site", "the site", website, (_only(manuscript, "templates/print/"), downloads))
+        shown = _only(manuscript.for_medium("site"), "templates/print/")
+        yield Job("site", "the site", website, (shown, downloads))
 
 
 def _make(job: Job, key: str) -> Output:

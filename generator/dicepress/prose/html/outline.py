@@ -10,6 +10,8 @@ from dicepress.prose.names import Names, file_title
 
 WAS_HEADING = "data-was-heading"
 """Marks a heading that became the title of a box. Links may still lead to it."""
+WAS_TITLE = "data-was-title"
+"""Marks a heading that was written with one #, until the book has been cut into chapters."""
 
 
 def _headings(
@@ -35,6 +37,10 @@ def set_outline(root: Element, file: str, title: str) -> str:
             headings.append((heading, box))
         else:
             tree.unwrap(heading)
+    for heading, box in headings:
+        heading.attrib.pop(WAS_TITLE, None)
+        if heading.tag == "h1" and box is None:
+            heading.set(WAS_TITLE, "")
     top = _top_heading(root, [heading for heading, box in headings if box is None], title)
     first = Element("h1")
     first.text, first.tail = title or file_title(file), "\n"
@@ -45,6 +51,11 @@ def set_outline(root: Element, file: str, title: str) -> str:
     root.insert(0, first)
     _set_levels([(heading, box) for heading, box in headings if heading is not top])
     return title or tree.plain_text(first)
+
+
+def is_titled_by_heading(html: str) -> bool:
+    """Rather than by its front matter or its file's name alone."""
+    return WAS_TITLE in html.partition(">")[0]
 
 
 def _top_heading(root: Element, headings: list[Element], title: str) -> Element | None:

@@ -5,7 +5,6 @@ This runs on every build, so it works on the text of the HTML. That is sound bec
 """
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from html import unescape
@@ -13,11 +12,12 @@ from urllib.parse import unquote
 
 from dicepress.core.errors import suggest
 from dicepress.prose.html.tree import escape
+from dicepress.prose.links.page_names import split_address
 from dicepress.prose.links.targets import Place, Targets, made_ids
-from dicepress.prose.names import Names, file_slug
+from dicepress.prose.names import Names, alphabetical, file_slug
 from dicepress.prose.page import Page, Term
 
-_RESERVED_SLUGS = ("index", "downloads", "404", "search", "assets", "media", "tables")
+RESERVED_SLUGS = ("index", "downloads", "404", "search", "assets", "media", "tables")
 _ID = re.compile(r' id="([^"]*)"')
 _USE_OF_ID = re.compile(
     r' (?:id|for|list|headers|aria-(?:labelledby|describedby|controls))="([^"]*)"'
@@ -40,7 +40,7 @@ def bind(
 
 def file_slugs(files: Sequence[str]) -> dict[str, str]:
     """The name of each file's page, which is known before any is read."""
-    slugs = Names(_RESERVED_SLUGS)
+    slugs = Names(RESERVED_SLUGS)
     return {file: slugs.claim(file_slug(file)) for file in files}
 
 
@@ -60,18 +60,13 @@ def _claim_anchors(
     return anchors
 
 
-def _alphabetical(name: str) -> tuple[str, str]:
-    letters = unicodedata.normalize("NFD", name.casefold())
-    return "".join(each for each in letters if not unicodedata.combining(each)), name
-
-
 class _Book:
     def __init__(
         self, pages: list[Page], chapters: int, figure_ids: Mapping[str, Sequence[str]]
     ) -> None:
         self.pages = pages
         self.chapters = chapters
-        slugs = Names(_RESERVED_SLUGS)
+        slugs = Names(RESERVED_SLUGS)
         self.slugs = [slugs.claim(page.slug) for page in pages]
         self.anchors = _claim_anchors(pages, figure_ids)
         self.figures = [figure_ids.get(page.file, ()) for page in pages]
@@ -107,11 +102,11 @@ class _Book:
         )
 
     def _find(self, address: str, here: int) -> Place | None:
-        name, _, fragment = address.partition("#")
-        figure = self.first_figures.get(unquote(fragment))
+        name, fragment = split_address(address)
+        figure = self.first_figures.get(fragment)
         place = self.targets.find(address, here)
         if figure:
-            page = self.targets.find_page(unquote(name), here) if name else here
+            page = self.targets.find_page(address, here)
             if page == here >= self.chapters and figure.id in self.figures[here]:
                 return Place(here, figure.id)
             if not name or (page is not None and (figure.id in self.figures[page] or not place)):
@@ -124,6 +119,12 @@ class _Book:
         if place is None:
             fix = self._fix(address, here)
             warnings.append(f"The link to '{unquote(address)}' leads nowhere. {fix}".strip())
+        elif len(tied := self.targets.find_pages(address, here)) > 1:
+            first, second = (self.pages[each].file for each in tied[:2])
+            warnings.append(
+                f"The link to '{unquote(address)}' could mean {first} or {second}, and leads to "
+                "the first. Write its folder too."
+            )
         return self._xref(place, here, text, attributes)
 
     def _xref(self, place: Place | None, here: int, text: str, attributes: str = "") -> str:
@@ -137,8 +138,8 @@ class _Book:
         self.suggestions += 1
         if self.suggestions > _MOST_SUGGESTIONS:
             return ""
-        name, _, fragment = map(unquote, address.partition("#"))
-        page = self.targets.find_page(name, here) if name else here
+        name, fragment = split_address(address)
+        page = self.targets.find_page(address, here)
         if page is not None:
             word, known = fragment, [heading.text for heading in self.pages[page].headings]
             known += [] if name else self.first_figures
@@ -177,7 +178,7 @@ class _Book:
 
     def _glossary(self, here: int) -> str:
         entries = []
-        for page, term in sorted(self.terms.values(), key=lambda each: _alphabetical(each[1].name)):
+        for page, term in sorted(self.terms.values(), key=lambda each: alphabetical(each[1].name)):
             name = self._xref(Place(page, self.anchors[page][term.id]), here, escape(term.name))
             entries.append(f"<dt>{name}</dt><dd>{escape(term.definition)}</dd>\n")
         return f'<dl class="glossary">\n{"".join(entries)}</dl>' if entries else ""

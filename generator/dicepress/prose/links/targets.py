@@ -1,15 +1,13 @@
 """Finding the place that a link means, however it was spelt."""
 
-import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from dicepress.core.text import slug
-from dicepress.prose.names import file_parts, without_number
+from dicepress.prose.links.page_names import PageNames, name_key, split_address
 from dicepress.prose.page import Page
 
 
@@ -18,12 +16,8 @@ class Place(NamedTuple):
     id: str
 
 
-def _path_key(file: str) -> str:
-    return "/".join(map(_key, file_parts(file)))
-
-
-def _key(name: str) -> str:
-    return slug(name[:60]) + slug(name[60:200]) or name
+def _spellings(fragment: str) -> tuple[str, ...]:
+    return fragment.removeprefix("^"), fragment.lower(), name_key(fragment)
 
 
 class Targets:
@@ -35,17 +29,17 @@ class Targets:
         self.pages = pages
         self.anchors = anchors
         self.chapters = chapters
+        self._names = PageNames(pages)
         self._spellings: dict[int, dict[str, str]] = {}
 
     def find(self, address: str, here: int) -> Place | None:
-        name, _, fragment = address.partition("#")
-        name, fragment = unquote(name).strip(), unquote(fragment).rpartition("#")[2].strip()
-        page = self.find_page(name, here) if name else here
+        name, fragment = split_address(address)
+        page = self.find_page(address, here)
         if page is None:
             return None
         if not fragment:
             return Place(page, self.anchors[page][self.pages[page].headings[0].id])
-        spellings = (fragment.removeprefix("^"), fragment.lower(), _key(fragment))
+        spellings = _spellings(fragment)
         local = self._in_page(page)
         if id := next((local[each] for each in spellings if each in local), None):
             return Place(page, id)
@@ -53,25 +47,17 @@ class Targets:
             return None
         return next((self._anywhere[each] for each in spellings if each in self._anywhere), None)
 
-    def find_page(self, name: str, here: int) -> int | None:
-        name = name.replace("\\", "/")
-        beside = posixpath.join(posixpath.dirname(self.pages[here].file), name)
-        keys = (
-            "/" + _path_key(posixpath.normpath(beside)),
-            _path_key(name.lstrip("./")),
-            _key(name),
-        )
-        return next((self._pages[key] for key in keys if key in self._pages), None)
+    def find_page(self, address: str, here: int) -> int | None:
+        return next(iter(self.find_pages(address, here)), None)
 
-    @cached_property
-    def _pages(self) -> dict[str, int]:
-        """File names come before titles, so that a title cannot take another file's links."""
-        found: dict[str, int] = {}
-        for names in (_path_names, _other_names):
-            for index, page in enumerate(self.pages):
-                for name in names(page):
-                    found.setdefault(name, index)
-        return found
+    def find_pages(self, address: str, here: int) -> list[int]:
+        """More than one if nothing tells them apart."""
+        name, fragment = split_address(address)
+        found = self._names.find(name, self.pages[here].file) if name else [here]
+        if len(found) > 1 and fragment:
+            spellings = set(_spellings(fragment))
+            found = [each for each in found if spellings & self._in_page(each).keys()] or found
+        return [each for each in found if each < self.chapters] or found
 
     def _in_page(self, index: int) -> dict[str, str]:
         if index not in self._spellings:
@@ -80,7 +66,7 @@ class Targets:
             on_github: dict[str, str] = {}
             seen: Counter[str] = Counter()
             for heading in self.pages[index].headings:
-                by_text.setdefault(_key(heading.text), anchors[heading.id])
+                by_text.setdefault(name_key(heading.text), anchors[heading.id])
                 name = re.sub(r"[^\w\- ]", "", heading.text.lower()).replace(" ", "-")
                 on_github[f"{name}-{seen[name]}" if seen[name] else name] = anchors[heading.id]
                 seen[name] += 1
@@ -110,19 +96,3 @@ def made_ids(page: Page) -> set[str]:
         for heading in page.headings
         if (slug(heading.text) or "section") in (heading.id, re.sub(r"-\d+$", "", heading.id))
     }
-
-
-def _path_names(page: Page) -> Iterator[str]:
-    parts = _path_key(page.file).split("/")
-    yield "/" + "/".join(parts)
-    for start in range(len(parts)):
-        yield "/".join(parts[start:])
-
-
-def _other_names(page: Page) -> Iterator[str]:
-    parts = [_key(without_number(part)) for part in file_parts(page.file)]
-    for start in range(len(parts)):
-        yield "/".join(parts[start:])
-    aliases = page.front_matter.get("aliases", [])
-    for name in (page.title, page.slug, *(aliases if isinstance(aliases, list) else [aliases])):
-        yield _key(str(name))

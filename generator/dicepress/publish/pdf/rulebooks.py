@@ -2,8 +2,6 @@
 
 import io
 import math
-import re
-from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -11,10 +9,11 @@ from xml.etree.ElementTree import Element
 from dicepress.book.settings import Edition
 from dicepress.core.errors import DicepressError
 from dicepress.manuscript.manuscript import Manuscript
-from dicepress.prose.html.tree import plain_text
+from dicepress.manuscript.tree import walk
 from dicepress.publish.output import Output
 from dicepress.publish.pdf import index, wide_tables
 from dicepress.publish.pdf.booklet import impose
+from dicepress.publish.pdf.chapters import Outline, chapter_values
 from dicepress.publish.pdf.geometry import Geometry, book_geometry
 from dicepress.publish.pdf.markup import Part
 from dicepress.publish.pdf.tree import inner_html
@@ -31,11 +30,12 @@ def rulebook(manuscript: Manuscript, edition: Edition = "screen") -> Output:
     page = book_geometry(manuscript.settings.page_size, edition)
     grey = edition == "greyscale"
     typesetter = Typesetter(
-        manuscript, manuscript.chapters, file, greyscale=grey, chart_width=page.chart_width
+        manuscript, manuscript.pages, file, greyscale=grey, chart_width=page.chart_width
     )
     mentions = [mention for part in typesetter.parts for mention in index.mentions_in(part.body)]
     has_index = len({mention.term.casefold() for mention in mentions}) >= _FEWEST_TERMS
-    front = _front(typesetter, page, edition, has_index)
+    outline = Outline(typesetter)
+    front = _front(typesetter, outline.contents(), page, edition, has_index)
 
     _try_wide_tables(typesetter, page)
     document = typesetter.with_tables_fitted(
@@ -43,7 +43,7 @@ def rulebook(manuscript: Manuscript, edition: Edition = "screen") -> Output:
             "rulebook.html",
             page,
             front=front,
-            chapters=list(_chapters(typesetter, page)),
+            chapters=list(outline.chapters()),
             index=_index(typesetter, page, []) if has_index else None,
         )
     )
@@ -61,24 +61,16 @@ def rulebook(manuscript: Manuscript, edition: Edition = "screen") -> Output:
 
 
 def _front(
-    typesetter: Typesetter, page: Geometry, edition: Edition, has_index: bool
+    typesetter: Typesetter,
+    contents: list[dict[str, Any]],
+    page: Geometry,
+    edition: Edition,
+    has_index: bool,
 ) -> dict[str, object]:
     settings = typesetter.manuscript.settings
-    contents: list[dict[str, Any]] = [
-        {
-            "id": part.heading.get("id"),
-            "title": plain_text(part.heading),
-            "number": number,
-            "sections": [
-                {"id": heading.id, "title": heading.text}
-                for heading in part.chapter.page.headings
-                if heading.level == 2
-            ],
-        }
-        for number, part in _numbered(typesetter)
-    ]
     if has_index:
-        contents.append({"id": INDEX, "title": settings.word("index"), "number": 0, "sections": []})
+        line = {"number": 0, "sections": [], "kind": "chapter", "depth": 0, "label": ""}
+        contents.append({"id": INDEX, "title": settings.word("index")} | line)
     lines = sum(1 + len(entry["sections"]) for entry in contents)
     picture = _cover_image(typesetter) if edition != "print" else ""
     plain = edition == "print" or typesetter.manuscript.look.greyscale
@@ -135,39 +127,9 @@ def _letter_width(letter: str) -> float:
     return 0.75 if letter.isupper() else 0.58
 
 
-def _numbered(typesetter: Typesetter) -> Iterator[tuple[int, Part]]:
-    """Each chapter with its number, or 0 where the book has one chapter or its own numbers."""
-    chapter = re.escape(typesetter.manuscript.settings.word("chapter"))
-    own = any(
-        re.match(rf"(?i)\d+\b|{chapter}\s", plain_text(part.heading)) for part in typesetter.parts
-    )
-    for number, part in enumerate(typesetter.parts, 1):
-        yield 0 if own or len(typesetter.parts) == 1 else number, part
-
-
-def _chapters(typesetter: Typesetter, page: Geometry) -> Iterator[dict[str, object]]:
-    for place, (number, part) in enumerate(_numbered(typesetter)):
-        yield _chapter(part, part.body) | {
-            "number": number,
-            "art": typesetter.draw("opener.svg", f"opener-{place}.svg", number=number, place=place),
-        }
-
-
-def _chapter(part: Part, body: Element) -> dict[str, object]:
-    return {
-        "file": part.file,
-        "id": part.heading.get("id"),
-        "title": plain_text(part.heading),
-        "running_head": part.heading.get("data-head", ""),
-        "heading": inner_html(part.heading),
-        "html": inner_html(body),
-        "number": 0,
-        "art": "",
-    }
-
-
 def _try_wide_tables(typesetter: Typesetter, page: Geometry) -> None:
     """Fit doubtful tables on their own, which costs far less than laying the book out twice."""
+    manuscript = typesetter.manuscript
     ems = page.measure / (0.9 * page.type_size)
 
     def doubtful(part: Part) -> Element:
@@ -178,9 +140,12 @@ def _try_wide_tables(typesetter: Typesetter, page: Geometry) -> None:
         return holder
 
     def trial() -> Any:
-        chapters = [
-            _chapter(part, body) for part in typesetter.parts if len(body := doubtful(part))
-        ]
+        chapters: list[dict[str, Any]] = []
+        for (node, _), part in zip(walk(manuscript.outline), typesetter.parts, strict=True):
+            if len(body := doubtful(part)) and node.runs_on and chapters:
+                chapters[-1]["html"] += inner_html(body)
+            elif len(body):
+                chapters.append(chapter_values(part, body))
         return typesetter.lay_out("rulebook.html", page, front=None, chapters=chapters, index=None)
 
     if any(len(doubtful(part)) for part in typesetter.parts):

@@ -61,16 +61,16 @@ class Typesetter:
 
     def draw(self, template: str, name: str, **values: object) -> str:
         """Fill in an SVG layout, and give the drawing's address."""
-        drawing = self._render(template, facets=facets, mix=mix, numeral=numeral, **values)
+        drawing = self.render(template, facets=facets, mix=mix, numeral=numeral, **values)
         return self.resources.add(name, drawing)
 
     def lay_out(self, template: str, page: Geometry, **values: object) -> Any:
         """A WeasyPrint document, whose `complaints` count only if it is written."""
         from weasyprint import HTML
 
-        style = self._render("page.css", page=page, fonts=self._fonts)
+        style = self.render("page.css", page=page, fonts=self._fonts)
         page_css = self.resources.add("page.css", style)
-        html = self._render(template, page=page, page_css=page_css, **values)
+        html = self.render(template, page=page, page_css=page_css, **values)
         with self._listening() as complaints:
             source = HTML(string=html, base_url=BASE, url_fetcher=self.resources.fetcher())
             document = layout.with_full_pages(
@@ -117,7 +117,7 @@ class Typesetter:
         self.warnings += faults.from_log(records, self._sources(), self.file)
         return pdf
 
-    def _render(self, template: str, **values: object) -> str:
+    def render(self, template: str, **values: object) -> str:
         look = self.manuscript.look
         return render(
             f"print/{template}", self.manuscript, ink=inks(look), greyscale=look.greyscale, **values

@@ -3,13 +3,18 @@
 import json
 import re
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from dicepress.core.errors import DicepressError
+from dicepress.core.fingerprint import fingerprint
 from dicepress.manuscript.manuscript import Manuscript
 from dicepress.publish.output import Download, Output
 from dicepress.publish.website.config import CONFIG, config_files, own_config
+from dicepress.publish.website.kept_pages import build_changed
+from dicepress.publish.website.menus import needs_menus
+from dicepress.publish.website.names import DOWNLOADS, HOME, listed_pages, page_names
 from dicepress.publish.website.pages import Pages
 from dicepress.publish.website.runner import RefusedError, run_mkdocs
 from dicepress.publish.website.statics import OVERRIDES, generated_files, site_folder
@@ -17,7 +22,7 @@ from dicepress.publish.website.statics import OVERRIDES, generated_files, site_f
 _DOCS = "pages/"
 # MkDocs would make a page of such a file, and obey its front matter.
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
-_STAND_IN = re.compile(rb'<template data-aside="([0-9]+)"></template>')
+_STAND_IN = re.compile(rb'<template data-aside="([0-9a-f]+)"></template>')
 _SEARCH_LANGUAGES = "assets/javascripts/lunr/"
 
 
@@ -28,22 +33,49 @@ def stage(manuscript: Manuscript, downloads: Sequence[Download], folder: Path) -
 
 def website(manuscript: Manuscript, downloads: Sequence[Download]) -> Output:
     """The site's files, less the PDFs that `downloads` names."""
-    aside: list[bytes] = []
+    aside: dict[bytes, bytes] = {}
 
     def set_aside(html: str) -> str:
         # Markdown, MkDocs and the search would each parse every cell and every stroke of a chart.
-        aside.append(html.encode())
-        return f'<template data-aside="{len(aside) - 1}"></template>'
+        name = fingerprint(html)[:24]
+        aside[name.encode()] = html.encode()
+        return f'<template data-aside="{name}"></template>'
 
-    # A book's own hooks and plugins may want to see whole pages.
+    # A book's own hooks, plugins and theme files may want to see whole pages, and all of them.
     plain = own_config(manuscript) is not None
     sources, statics = _sources(manuscript, downloads, _unsearched if plain else set_aside)
-    files = statics | _built(sources, manuscript)
+    if plain or _has_overrides(manuscript):
+        files = statics | _built(sources, manuscript)
+    else:
+        build = partial(_built, sources, manuscript)
+        files = statics | build_changed(_page_keys(sources, manuscript), manuscript.settings, build)
     for path in files.keys() - statics.keys():
         if path.endswith(".html") and not plain:
-            files[path] = _STAND_IN.sub(lambda match: aside[int(match[1])], files[path])
+            files[path] = _STAND_IN.sub(lambda match: aside[match[1]], files[path])
     unused = _unused(files, manuscript)
     return Output({f"site/{path}": files[path] for path in sorted(files.keys() - unused)})
+
+
+def _page_keys(sources: Mapping[str, bytes], manuscript: Manuscript) -> dict[str, str]:
+    """A page shows the pages on either side of it, or all of them if the menu is the theme's."""
+    pages = {
+        path.removeprefix(_DOCS).removesuffix(".md"): data
+        for path, data in sources.items()
+        if path.startswith(_DOCS) and path.endswith(".md")
+    }
+    names = page_names(manuscript)
+    listed = [(names[each.page.slug], each.page.title) for each in listed_pages(manuscript)]
+    row = [(HOME, ""), *listed, (DOWNLOADS, str(DOWNLOADS in pages))]
+    beside = {name: row[max(at - 1, 0) : at + 2] for at, (name, _) in enumerate(row)}
+    menu = "" if needs_menus(manuscript.outline) else fingerprint(row)
+    return {
+        f"{name}.html": fingerprint((pages[name], repr(beside.get(name)), menu))
+        for name in sorted(pages)
+    }
+
+
+def _has_overrides(manuscript: Manuscript) -> bool:
+    return any(path.startswith(f"site/{OVERRIDES}") for path in manuscript.assets)
 
 
 def _unsearched(html: str) -> str:
@@ -73,14 +105,15 @@ def _write(files: Mapping[str, bytes], folder: Path) -> None:
         path.write_bytes(data)
 
 
-def _built(sources: Mapping[str, bytes], manuscript: Manuscript) -> dict[str, bytes]:
-    overridden = any(path.startswith(f"site/{OVERRIDES}") for path in manuscript.assets)
-    own_code = own_config(manuscript) or (f"site/{OVERRIDES}" if overridden else "")
+def _built(
+    sources: Mapping[str, bytes], manuscript: Manuscript, skipped: Collection[str] = ()
+) -> dict[str, bytes]:
+    own_code = own_config(manuscript) or (f"site/{OVERRIDES}" if _has_overrides(manuscript) else "")
     with tempfile.TemporaryDirectory(prefix="dicepress-site-") as name:
         folder = Path(name).resolve()
         try:
             _write(sources, folder)
-            return run_mkdocs(folder / CONFIG)
+            return run_mkdocs(folder / CONFIG, skipped)
         except Exception as error:
             if not own_code and not isinstance(error, RefusedError | OSError):
                 raise

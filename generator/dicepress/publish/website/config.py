@@ -14,7 +14,8 @@ from dicepress.core.errors import DicepressError
 from dicepress.core.resources import SITE
 from dicepress.core.text import decode
 from dicepress.manuscript.manuscript import Chapter, Manuscript
-from dicepress.publish.website.pages import DOWNLOADS, HOME, page_names
+from dicepress.manuscript.tree import Node
+from dicepress.publish.website.names import DOWNLOADS, HOME, page_names
 
 CONFIG = "mkdocs.yml"
 OWN_CONFIGS = ("site/mkdocs.yml", "site/mkdocs.yaml")
@@ -56,10 +57,24 @@ def _settings(manuscript: Manuscript, pages: Collection[str]) -> dict[str, Any]:
     settings["extra"] |= {
         "language": book.language,
         "not_found": escape(book.word("not_found")),
+        "you_are_here": escape(book.word("you_are_here")),
         "search_name": escape(book.word("search")),
     }
     settings["nav"] = _nav(manuscript, pages)
+    if added := _added_pages(manuscript):
+        settings["not_in_nav"] = "\n".join(f"/{name}.md" for name in added)
     return settings
+
+
+def _added_pages(manuscript: Manuscript) -> list[str]:
+    """Those that a menu may lack. A book's own `nav` lists its files, and not these."""
+    names = page_names(manuscript)
+    slugs = [each.page.slug for each in manuscript.unlisted]
+    if own_config(manuscript):
+        cut = {each.page.file for each in manuscript.unlisted}
+        pages = (each.page for each in manuscript.pages)
+        slugs += [p.slug for p in pages if p.file.endswith("/") or p.file.split("#")[0] in cut]
+    return [names[slug] for slug in slugs]
 
 
 def _nav(manuscript: Manuscript, pages: Collection[str]) -> list[dict[str, Any]]:
@@ -68,7 +83,11 @@ def _nav(manuscript: Manuscript, pages: Collection[str]) -> list[dict[str, Any]]
     def entry(part: Chapter) -> dict[str, Any]:
         return {escape(part.page.title): f"{names[part.page.slug]}.md"}
 
-    nav = [{escape(word("home")): f"{HOME}.md"}, *map(entry, manuscript.chapters)]
+    def branch(node: Node) -> dict[str, Any]:
+        own = {escape(node.title): f"{names[node.slug]}.md"}
+        return {escape(node.title): [own, *map(branch, node.children)]} if node.children else own
+
+    nav = [{escape(word("home")): f"{HOME}.md"}, *map(branch, manuscript.outline)]
     if manuscript.sheets:
         nav.append({escape(word("at_the_table")): list(map(entry, manuscript.sheets))})
     if f"{DOWNLOADS}.md" in pages:

@@ -17,13 +17,15 @@ from dicepress.figures.style.dice_art import die_svg
 from dicepress.figures.tables.formats import grid_html, numeric_columns
 from dicepress.figures.values import Chart, Figure, table_of
 from dicepress.manuscript.manuscript import Chapter, Manuscript
+from dicepress.manuscript.tree import Node, walk
+from dicepress.prose.names import by_letter
 from dicepress.publish.output import Download
 from dicepress.publish.templates import render
 from dicepress.publish.website.markup import markdown, parse, raw_block
+from dicepress.publish.website.menus import page_menus
+from dicepress.publish.website.names import DOWNLOADS, HOME, listed_pages, page_names
 from dicepress.publish.website.widgets import widget_settings
 
-HOME, DOWNLOADS = "index", "downloads"
-_OWN_NAMES = (HOME, DOWNLOADS, "404", "readme")
 _MOST_SECTIONS = 4
 
 
@@ -37,18 +39,6 @@ def cover_path(manuscript: Manuscript) -> str:
     return f"media/cover{PurePosixPath(image).suffix.lower()}" if image in manuscript.assets else ""
 
 
-def page_names(manuscript: Manuscript) -> dict[str, str]:
-    """Each part's file name, by slug. A chapter named Index must not replace the landing page."""
-    slugs = [part.page.slug for part in manuscript.parts]
-    names = {}
-    for slug in slugs:
-        name = slug
-        while name in _OWN_NAMES or (name != slug and name in slugs):
-            name += "-page"
-        names[slug] = name
-    return names
-
-
 @dataclass
 class Pages:
     manuscript: Manuscript
@@ -58,15 +48,51 @@ class Pages:
     _tools: list[dict[str, str]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._names = page_names(self.manuscript)
+        self._names = page_names(self.manuscript) | {f"/{name}": name for name in (HOME, DOWNLOADS)}
+        self._chapters = {each.page.slug: each for each in self.manuscript.pages}
+        self._menus: dict[str, dict[str, object]] = {}
 
     def write(self) -> dict[str, str]:
         """Markdown by file name."""
-        pages = {self._names[part.page.slug]: self._part(part) for part in self.manuscript.parts}
+        book = self.manuscript
+        nodes = {node.slug: node for node, _ in walk(book.outline)}
+        has_downloads = bool(self.downloads or book.figures)
+        self._menus = page_menus(book, self._url, self.set_aside, has_downloads=has_downloads)
+        pages = {
+            self._names[part.page.slug]: self._part(part) + self._beneath(nodes.get(part.page.slug))
+            for part in listed_pages(book)
+        }
         pages[HOME] = self._home()
-        if self.downloads or self.manuscript.figures:
+        for part in book.unlisted:
+            pages[self._names[part.page.slug]] = self._part(part, search={"exclude": True})
+        if has_downloads:
             pages[DOWNLOADS] = self._downloads()
         return {f"{name}.md": text for name, text in pages.items()}
+
+    def _front_matter(self, slug: str, **values: object) -> str:
+        import yaml
+
+        values |= self._menus.get(slug) or self._menus.get("", {})
+        dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+        listed = yaml.dump({**values, "template": "book.html"}, Dumper=dumper, allow_unicode=True)
+        return f"---\n{listed}---\n\n"
+
+    def _only_listing(self, slug: str, html: str, **values: object) -> str:
+        return self._front_matter(slug, **values, search={"exclude": True}) + raw_block(html) + "\n"
+
+    def _beneath(self, node: Node | None) -> str:
+        """What a folder holds, after its own text."""
+        if node is None or not node.children:
+            return ""
+        listed = node.a_to_z
+        shown = [child for child in node.children if not (listed and child.kind == "entry")]
+        links = (
+            (each.title, {"title": each.title, "url": self._url(each.slug)}) for each in listed
+        )
+        html = self._layout(
+            "beneath", cards=list(map(self._folder_card, shown)), letters=by_letter(links)
+        )
+        return f"\n{raw_block(self.set_aside(html))}\n"
 
     def _url(self, slug: str, anchor: str = "") -> str:
         return f"{quote(self._names[slug])}.html" + (f"#{quote(anchor)}" if anchor else "")
@@ -74,7 +100,7 @@ class Pages:
     def _layout(self, name: str, **values: object) -> str:
         return render(f"site/{name}.html", self.manuscript, **values)
 
-    def _part(self, part: Chapter) -> str:
+    def _part(self, part: Chapter, **more: object) -> str:
         figures = {figure.id: figure for figure in part.figures}
         placed: Counter[str] = Counter()
 
@@ -91,7 +117,7 @@ class Pages:
         self._adapt(root, part)
         with located(file=part.page.file):
             body = markdown(root, swap)
-        return _front_matter(title=escape(part.page.title)) + body
+        return self._front_matter(part.page.slug, title=escape(part.page.title), **more) + body
 
     def _adapt(self, root: Element, part: Chapter) -> None:
         for link in root.iter("a"):
@@ -165,9 +191,12 @@ class Pages:
             dice={size: die_svg(size, inline=True) for size in sorted(sizes)},
         )
 
-    def _card(self, part: Chapter) -> dict[str, object]:
+    def _folder_card(self, node: Node) -> dict[str, object]:
+        return self._card(self._chapters[node.slug], [child.title for child in node.children])
+
+    def _card(self, part: Chapter, beneath: Sequence[str] = ()) -> dict[str, object]:
         page = part.page
-        sections = [heading.text for heading in page.headings if heading.level == 2]
+        sections = [*beneath] or [heading.text for heading in page.headings if heading.level == 2]
         summary = page.front_matter.get("summary") or page.front_matter.get("description")
         if not isinstance(summary, str):
             more = ["…"] * (len(sections) > _MOST_SECTIONS)
@@ -182,13 +211,14 @@ class Pages:
     def _home(self) -> str:
         html = self._layout(
             "home",
-            chapters=list(map(self._card, self.manuscript.chapters)),
+            chapters=list(map(self._folder_card, self.manuscript.outline)),
             sheets=list(map(self._card, self.manuscript.sheets)),
+            has_parts=any(node.children for node in self.manuscript.outline),
             tools=self._tools,
             pdfs=self._pdfs(),
             cover=quote(cover_path(self.manuscript)),
         )
-        return _unsearched_page(html, hide=["navigation", "toc"])
+        return self._only_listing(f"/{HOME}", html, hide=["navigation", "toc"])
 
     def _downloads(self) -> str:
         groups, seen = [], set()
@@ -204,16 +234,4 @@ class Pages:
                 groups.append({"title": part.page.title, "tables": tables})
         html = self._layout("downloads", pdfs=self._pdfs(), groups=groups)
         title = escape(self.manuscript.settings.word("downloads"))
-        return _unsearched_page(html, title=title, hide=["toc"])
-
-
-def _unsearched_page(html: str, **values: object) -> str:
-    """A page that only lists others."""
-    return _front_matter(**values, search={"exclude": True}) + raw_block(html) + "\n"
-
-
-def _front_matter(**values: object) -> str:
-    import yaml
-
-    listed = yaml.safe_dump({**values, "template": "book.html"}, allow_unicode=True)
-    return f"---\n{listed}---\n\n"
+        return self._only_listing(f"/{DOWNLOADS}", html, title=title, hide=["toc"])

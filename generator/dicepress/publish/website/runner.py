@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from types import CodeType
 from typing import Any, ClassVar
@@ -81,8 +81,23 @@ def _quicken(theme: Any) -> None:
     theme.get_env = get_env
 
 
-def run_mkdocs(config_file: Path) -> dict[str, bytes]:
-    """Build a staged site, and give its files by path."""
+def _skip(config: Any, pages: Collection[str]) -> None:
+    """A "dirty" build passes over the files that say they have not changed."""
+
+    def mark(files: Any, **_: object) -> None:
+        for file in files.documentation_pages():
+            if file.dest_uri in pages:
+                file.is_modified = lambda: False
+
+    config.plugins.events["files"].append(mark)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    return "'dirty' build" not in record.getMessage()
+
+
+def run_mkdocs(config_file: Path, skipped: Collection[str] = ()) -> dict[str, bytes]:
+    """Build a staged site, and give its files by path, less the pages that are `skipped`."""
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
     from mkdocs.commands.build import build
     from mkdocs.config import load_config
@@ -94,9 +109,11 @@ def run_mkdocs(config_file: Path) -> dict[str, bytes]:
             # A book's own settings must not send the output, which is emptied first, elsewhere.
             config = load_config(str(config_file), strict=True, site_dir=str(output))
             _quicken(config.theme)
+            _skip(config, skipped)
+            logging.getLogger("mkdocs.commands.build").addFilter(_is_news)
             config.plugins.on_startup(command="build", dirty=False)
             try:
-                build(config)
+                build(config, dirty=bool(skipped))
             finally:
                 config.plugins.on_shutdown()
         except (Abort, MkDocsException) as error:

@@ -39,7 +39,7 @@ def generated_files(manuscript: Manuscript) -> dict[str, bytes]:
     made["styles/look.css"] = _look_css(look, manuscript.settings.word).encode()
     made["icon.svg"] = die_svg(20, 20, "kept", look, title=manuscript.settings.title).encode()
     made[".nojekyll"] = b""  # Or GitHub Pages would run the site through Jekyll.
-    for part in manuscript.parts:
+    for part in (*manuscript.parts, *manuscript.unlisted):
         made.update(part.page.attachments)
     made |= {csv_path(figure): table_csv(table_of(figure)) for figure in manuscript.figures}
     if cover := cover_path(manuscript):

@@ -1,0 +1,1 @@
+"""Which files are chapters, in what order, and how they nest."""

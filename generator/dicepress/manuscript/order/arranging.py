@@ -1,0 +1,80 @@
+"""Every source of order, from the weakest to the strongest."""
+
+import posixpath
+from collections.abc import Iterator, Mapping
+
+from dicepress.book.book import Book
+from dicepress.core.text import slug
+from dicepress.manuscript.order import mkdocs, sidebar
+from dicepress.manuscript.order.branches import Branch
+from dicepress.manuscript.order.folders import by_folder
+from dicepress.manuscript.order.jekyll import follow_front_matter
+from dicepress.manuscript.order.listed import Menu, follow_menu
+from dicepress.prose.links.page_names import PageNames
+from dicepress.prose.names import file_title, is_front_page
+from dicepress.prose.page import Page
+
+# Other tools keep a whole book in a folder of such a name.
+_WHOLE_BOOK = ("docs", "src", "content")
+
+
+def arranged(book: Book, pages: Mapping[str, Page], places: Mapping[str, int]) -> Branch:
+    """`places` is from the `chapters` setting. A SUMMARY.md that gave the order is left out."""
+    root = by_folder(pages)
+    follow_front_matter(root, pages)
+    names = PageNames(list(pages.values()))
+    for menu in _menus(book, pages):
+        if follow_menu(root, menu, names):
+            for branch, _ in root.walk():
+                branch.file = "" if branch.file == menu.file else branch.file
+            root.prune()
+    for branch, _ in list(root.walk()):
+        _take_front_page(branch, pages)
+    root.children = [each for child in root.children for each in _unwrapped(child)]
+    if len(set(places.values())) > 1:
+        _follow_setting(root, places)
+    order = [places[file] for file in root.files()]
+    if order != sorted(order) or not book.settings.parts:
+        root.children = [Branch(file) for file in sorted(root.files(), key=places.__getitem__)]
+    return root
+
+
+def _menus(book: Book, pages: Mapping[str, Page]) -> Iterator[Menu]:
+    """Those of inner folders first, so that the book's own has the last word."""
+    tops = dict.fromkeys(file.partition("/")[0] for file in pages if "/" in file)
+    files = [file for top in tops for file in book.folder.files(top)]
+    files += filter(book.folder.has, ("_sidebar.md", "SUMMARY.md", *mkdocs.NAMES))
+    for file in sorted(files, key=lambda file: -file.count("/")):
+        name = posixpath.basename(file).casefold()
+        if name in (*sidebar.NAMES, *mkdocs.NAMES):
+            read = sidebar.read_sidebar if name in sidebar.NAMES else mkdocs.read_nav
+            if menu := read(book.folder.text(file), file):
+                yield menu
+
+
+def _take_front_page(branch: Branch, pages: Mapping[str, Page]) -> None:
+    """A heading in a menu has no text, but its first page may well be that text."""
+    if not branch.file and branch.children and (first := branch.children[0]).file:
+        title = pages[first.file].title
+        untitled = is_front_page(first.file) and title == file_title(first.file)
+        if untitled or slug(title) == slug(branch.title):
+            branch.file, branch.children = first.file, branch.children[1:] + first.children
+            first.children = []
+
+
+def _unwrapped(branch: Branch) -> list[Branch]:
+    if posixpath.basename(branch.folder).casefold() not in _WHOLE_BOOK:
+        return [branch]
+    return opened(branch)
+
+
+def opened(branch: Branch) -> list[Branch]:
+    """Its own text and its children, side by side."""
+    return [Branch(branch.file)] * bool(branch.file) + branch.children
+
+
+def _follow_setting(root: Branch, places: Mapping[str, int]) -> None:
+    for branch in (root, *(each for each, _ in root.walk())):
+        firsts = {child: min(map(places.__getitem__, child.files())) for child in branch.children}
+        branch.children = sorted(branch.children, key=firsts.__getitem__)
+        branch.in_order |= len(set(firsts.values())) > 1

@@ -1,0 +1,31 @@
+"""The tree while it is being arranged."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+
+@dataclass(eq=False)
+class Branch:
+    file: str = ""
+    """Its own text, if it has any."""
+    title: str = ""
+    """What a folder or a list of chapters calls it."""
+    folder: str = ""
+    children: list["Branch"] = field(default_factory=list)
+    in_order: bool = False
+    """Whether the writer chose the order of its children."""
+
+    def walk(self) -> Iterator[tuple["Branch", "Branch"]]:
+        """Each branch beneath this one in reading order, with its parent."""
+        for child in self.children:
+            yield child, self
+            yield from child.walk()
+
+    def files(self) -> list[str]:
+        return [each.file for each in (self, *(each for each, _ in self.walk())) if each.file]
+
+    def prune(self) -> None:
+        """Drop the folders that were emptied."""
+        for child in self.children:
+            child.prune()
+        self.children = [child for child in self.children if child.file or child.children]

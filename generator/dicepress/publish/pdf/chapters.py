@@ -1,0 +1,151 @@
+"""The book's tree as the rulebook's layouts take it: what opens a page, and the contents."""
+
+import copy
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from markupsafe import Markup
+
+from dicepress.manuscript.tree import Node, walk
+from dicepress.prose.html.tree import HEADINGS, plain_text
+from dicepress.prose.names import by_letter
+from dicepress.publish.pdf.markup import Part
+from dicepress.publish.pdf.tree import inner_html
+from dicepress.publish.pdf.typesetter import Typesetter
+
+# The contents give up sections, and then the deepest chapters, to stay within a few pages.
+_MOST_SECTIONS, _MOST_LINES = 400, 160
+_MOST_ON_A_DIE = 99
+# In letters. An entry no longer than this is kept on one page.
+_SHORT_ENTRY = 320
+_ROMAN = {"C": 100, "XC": 90, "L": 50, "XL": 40, "X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
+
+
+def chapter_values(part: Part, body: Element) -> dict[str, Any]:
+    return {
+        "file": part.file,
+        "id": part.heading.get("id"),
+        "title": plain_text(part.heading),
+        "running_head": part.heading.get("data-head", ""),
+        "heading": inner_html(part.heading),
+        "html": inner_html(body),
+        "number": 0,
+        "art": "",
+        "kind": "chapter",
+        "depth": 0,
+        "label": "",
+    }
+
+
+class Outline:
+    def __init__(self, typesetter: Typesetter) -> None:
+        self._typesetter = typesetter
+        self._word = typesetter.manuscript.settings.word
+        nodes = list(walk(typesetter.manuscript.outline))
+        self._parts = {
+            node.slug: part for (node, _), part in zip(nodes, typesetter.parts, strict=True)
+        }
+        self._openers = [(node, above) for node, above in nodes if not node.runs_on]
+        self._numbers = self._numbered("chapter") | self._numbered("part")
+
+    def _title(self, node: Node) -> str:
+        return plain_text(self._parts[node.slug].heading)
+
+    def _numbered(self, kind: str) -> dict[str, int]:
+        """None, where the book has only one of the kind, or has numbers of its own."""
+        nodes = [node for node, _ in self._openers if node.kind == kind]
+        own = re.compile(rf"(?i)\d+\b|{re.escape(self._word(kind))}\s")
+        if len(nodes) == 1 or any(own.match(self._title(node)) for node in nodes):
+            return {}
+        return dict(zip((node.slug for node in nodes), count(1), strict=False))
+
+    def _line(self, node: Node, depth: int = 0) -> dict[str, Any]:
+        number = self._numbers.get(node.slug, 0)
+        is_part = node.kind == "part"
+        return {
+            "id": self._parts[node.slug].heading.get("id"),
+            "title": self._title(node),
+            "number": 0 if is_part else number,
+            "label": f"{self._word('part')} {_roman(number)}" if is_part and number else "",
+            "kind": node.kind,
+            "depth": depth,
+            "sections": [],
+        }
+
+    def _sections(self, node: Node) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+        """Its own headings, and what runs on under it and is in no alphabetical list."""
+        headings = self._parts[node.slug].chapter.page.headings
+        own = [{"id": each.id, "title": each.text} for each in headings if each.level == 2]
+        kinds = ("group",) if node.a_to_z else ("group", "entry")
+        return own, [self._line(child) for child in node.children if child.kind in kinds]
+
+    def contents(self) -> list[dict[str, Any]]:
+        shown = self._openers
+        while len(shown) > _MOST_LINES and (deepest := max(len(above) for _, above in shown)):
+            shown = [(node, above) for node, above in shown if len(above) < deepest]
+        sections = [self._sections(node) for node, _ in shown]
+        choices = ([own + more for own, more in sections], [more for _, more in sections])
+        fitting = (each for each in choices if sum(map(len, each)) <= _MOST_SECTIONS)
+        chosen = next(fitting, None) or [[] for _ in shown]
+        return [
+            self._line(node, len(above)) | {"sections": each}
+            for (node, above), each in zip(shown, chosen, strict=True)
+        ]
+
+    def chapters(self) -> Iterator[dict[str, Any]]:
+        """Parts and sections too. What runs on is in the `html` of the one that it follows."""
+        for place, (node, above) in enumerate(self._openers):
+            part, line = self._parts[node.slug], self._line(node, len(above))
+            values = chapter_values(part, part.body) | line
+            number = line["number"] if line["number"] <= _MOST_ON_A_DIE else 0
+            name = f"opener-{place}.svg"
+            values["art"] = self._typesetter.draw("opener.svg", name, number=number, place=place)
+            if node.kind == "section" or (above and not line["number"]):
+                values["label"] = self._title(above[-1])
+            if node.children:
+                values["html"] += self._beneath(node, above, values["running_head"])
+            yield values
+
+    def _beneath(self, node: Node, above: Sequence[Node], head: str) -> Markup:
+        listed = [] if above and node.entries[:1] and _lists(above[-1], node) else node.a_to_z
+        run_on = walk(child for child in node.children if child.runs_on)
+        return Markup(
+            self._typesetter.render(
+                "tree/beneath.html",
+                running_head=head,
+                chapters=[self._line(child) for child in node.children if not child.runs_on],
+                letters=by_letter((self._title(each), self._line(each)) for each in listed),
+                listed=len(listed),
+                entries=[self._entry(each, len(up), len(above)) for each, up in run_on],
+            )
+        )
+
+    def _entry(self, node: Node, groups: int, depth: int) -> dict[str, Any]:
+        part = self._parts[node.slug]
+        body = copy.deepcopy(part.body)
+        for heading in [each for each in body.iter() if each.tag in HEADINGS]:
+            heading.set("data-rank", heading.tag[1])
+            heading.tag = f"h{min(6, int(heading.tag[1]) + 1 + groups)}"
+        bulky = any(each.tag in ("figure", "table", "img") for each in body.iter())
+        return chapter_values(part, body) | {
+            "kind": node.kind,
+            "level": min(6, 2 + groups),
+            "depth": depth + 1 + groups,
+            "short": not bulky and len(plain_text(body)) <= _SHORT_ENTRY,
+        }
+
+
+def _lists(parent: Node, child: Node) -> bool:
+    first = child.entries[0]
+    return any(each is first for each in parent.a_to_z)
+
+
+def _roman(number: int) -> str:
+    letters = ""
+    for sign, worth in _ROMAN.items():
+        times, number = divmod(number, worth)
+        letters += sign * times
+    return letters
