@@ -127,6 +127,14 @@ def test_errata(diff_of, old, new, said):
     assert lines(diff_of(old, new)) == ["## One", *said]
 
 
+def test_a_long_run_without_headings(diff_of):
+    def caves(numbers):
+        return "".join(f"Cave {n}.\n\nIt is dark.\n\n" for n in numbers)
+
+    said = lines(diff_of(caves(range(150)), caves([*range(70), 999, *range(71, 150)])))
+    assert said == ["## One", "- Was: Cave 70.", "Now: Cave 999."]
+
+
 def test_chapters_renumbered_moved_added_and_removed(diff_of):
     def book(*titles):
         return {f"chapters/{n}.md": f"# {each}\n\n{each * 2}." for n, each in enumerate(titles)}

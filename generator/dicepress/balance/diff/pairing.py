@@ -13,6 +13,7 @@ from typing import Generic, Self, TypeVar
 _T = TypeVar("_T")
 # How many places each way to look for an item that is merely alike.
 _NEAR = 20
+_LONG = 200
 
 
 class Pairing(Generic[_T]):
@@ -36,10 +37,15 @@ class Pairing(Generic[_T]):
     def in_place(self, key: Callable[[_T], Hashable]) -> Self:
         """Pair items with the same key that stand between the same paired neighbours."""
         for was, now in self._gaps():
+            if len(was) > _LONG:
+                # difflib is slow on a long run, so cut it at the keys that occur once.
+                run = Pairing([self.old[i] for i in was], [self.new[j] for j in now]).by_unique(key)
+                self.pairs.update((was[i], now[run.pairs[i]]) for i in run.unmoved())
+        for was, now in self._gaps():
             keys = [key(self.old[i]) for i in was], [key(self.new[j]) for j in now]
             for i, j, size in SequenceMatcher(None, *keys).get_matching_blocks():
-                run = (n for n in range(size) if keys[0][i + n] is not None)
-                self.pairs.update((was[i + n], now[j + n]) for n in run)
+                keyed = (n for n in range(size) if keys[0][i + n] is not None)
+                self.pairs.update((was[i + n], now[j + n]) for n in keyed)
         return self
 
     def by_likeness(self, likeness: Callable[[_T, _T], float], least: float) -> Self:
