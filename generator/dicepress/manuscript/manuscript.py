@@ -23,7 +23,7 @@ class Answer:
     text: str
     value: Number | None
     words: str = ""
-    """The text round a figure that was given to a call such as `term`, with \\0 in its place."""
+    """Its line of the source without the questions, by which `diff` knows it again."""
     subject: tuple[str, ...] = ()
     """The names of the rows or entries that loops had reached when it was printed."""
 

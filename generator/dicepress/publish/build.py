@@ -74,6 +74,14 @@ def _pdf_jobs(manuscript: Manuscript) -> Iterator[Job]:
             yield Job(target, file, pdf.sheet, (bare, printed, file, grey), download)
 
 
+def stored_rulebook(manuscript: Manuscript) -> bytes | None:
+    """rulebook.pdf, if a build of this very manuscript left it in the cache."""
+    for job in _pdf_jobs(manuscript):
+        if job.name == "rulebook.pdf" and (made := store.load(job.key)) is not store.MISSING:
+            return bytes(made.files[job.name])
+    return None
+
+
 def _jobs(manuscript: Manuscript, targets: Collection[str], with_pdfs: bool) -> Iterator[Job]:
     """Longest first, so that the workers finish together."""
     pdfs = list(_pdf_jobs(manuscript)) if with_pdfs else []

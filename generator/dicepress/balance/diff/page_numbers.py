@@ -9,9 +9,8 @@ from pathlib import Path
 from dicepress.balance.diff.changes import Change, Place
 from dicepress.balance.diff.wording import edits
 from dicepress.book.book import Book
-from dicepress.core import cache
 from dicepress.manuscript.manuscript import Manuscript
-from dicepress.publish import build
+from dicepress.publish.build import stored_rulebook
 
 _RULEBOOK = "rulebook.pdf"
 _LETTERS = 30
@@ -96,18 +95,11 @@ def page_numbers(book: Book, manuscript: Manuscript, out: Path) -> PageNumbers |
     """From the cache, or else from the output folder if nothing was edited since the build."""
     from pypdf.errors import PyPdfError
 
-    pdf = _stored(manuscript) or _built(book, out / _RULEBOOK)
+    pdf = stored_rulebook(manuscript) or _built(book, out / _RULEBOOK)
     try:
         return PageNumbers(pdf, manuscript) if pdf else None
     except (PyPdfError, KeyError, AttributeError):  # It was damaged, or is another program's.
         return None
-
-
-def _stored(manuscript: Manuscript) -> bytes | None:
-    for job in build._pdf_jobs(manuscript):
-        if job.name == _RULEBOOK and (made := cache.load(job.key)) is not cache.MISSING:
-            return bytes(made.files[_RULEBOOK])
-    return None
 
 
 def _built(book: Book, pdf: Path) -> bytes | None:
