@@ -93,7 +93,7 @@ def compare_chapters(old: Chapter | None, new: Chapter | None) -> ChapterDiff:
         return ChapterDiff(page.title, old, new, (), moves)
     pairing = paired_passages(passages_of(old) if old else [], passages_of(new) if new else [])
     for first, second in pairing:
-        moves += cell_moves(page, first and first.figure, second and second.figure)
+        moves += cell_moves(page, *(each.figure if each else None for each in (first, second)))
     return ChapterDiff(page.title, old, new, places_changed(pairing), moves)
 
 
@@ -142,13 +142,13 @@ def _text(chapter: Chapter) -> str:
 
 
 def _compare_all(before: Manuscript, after: Manuscript) -> Iterator[ChapterDiff]:
-    pairing = paired_chapters(before.chapters, after.chapters)
+    pairing = paired_chapters(before.pages, after.pages)
     unmoved = set(pairing.unmoved())
     for (i, j), (old, new) in zip(pairing.places(), pairing, strict=True):
         compared = compare_chapters(old, new)
         if i is not None and j is not None and i not in unmoved:
             cover = after.settings.word("errata_cover")
-            compared = replace(compared, follows=after.chapters[j - 1].page.title if j else cover)
+            compared = replace(compared, follows=pairing.new[j - 1].page.title if j else cover)
         yield compared
     # Each sheet is a PDF of its own, so their order is not seen.
     yield from (compare_chapters(*pair) for pair in paired_chapters(before.sheets, after.sheets))

@@ -81,7 +81,7 @@ def _shade(move: Move) -> str:
 
 def _figure(place: Place, chapter: str, look: Look) -> dict[str, Any]:
     head = place.head
-    old, new = (each and each.figure for each in (head.before, head.after))
+    old, new = (each.figure if each else None for each in (head.before, head.after))
     figure = new or old
     assert figure is not None
     notes = [each for each in place.passages if each.passage.kind == "text"]

@@ -41,7 +41,7 @@ class PageNumbers:
         self._labels = self._reader.page_labels
         self._texts: dict[int, str] = {}
         self._spans: dict[str, range] = {}
-        headings = [each for chapter in manuscript.chapters for each in chapter.page.headings]
+        headings = [each for chapter in manuscript.pages for each in chapter.page.headings]
         found = [each for each in headings if each.id in self._anchors]
         starts = [self._anchors[each.id] for each in found]
         for each, start, end in zip(found, starts, [*starts[1:], len(numbers) - 1], strict=False):

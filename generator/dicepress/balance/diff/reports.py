@@ -146,7 +146,7 @@ def examples(diff: Diff) -> Iterator[dict[str, Any]]:
 def _passage_data(diff: Diff) -> Iterator[dict[str, Any]]:
     for chapter in diff.chapters:
         if chapter.follows is not None:
-            where = {"chapter": chapter.title, "headings": [], "box": None}
+            where: dict[str, Any] = {"chapter": chapter.title, "headings": [], "box": None}
             yield where | {"change": "moved", "before": chapter.title, "after": chapter.title}
         for place in chapter.places:
             head = place.head.passage
