@@ -15,8 +15,7 @@ from dicepress.figures.style.look import Look
 from dicepress.figures.values import Figure, with_free_id
 from dicepress.manuscript.manuscript import Chapter, Manuscript
 from dicepress.manuscript.order.arranging import arranged
-from dicepress.manuscript.order.files import at_setting, markdown_in
-from dicepress.manuscript.order.files import chapter_files as chapter_files
+from dicepress.manuscript.order.files import at_setting, chapter_files, markdown_in
 from dicepress.manuscript.order.growing import folder_pages, unmarked, with_tree
 from dicepress.prose.links.binding import GLOSSARY, RESERVED_SLUGS, bind, file_slugs
 from dicepress.prose.names import Names

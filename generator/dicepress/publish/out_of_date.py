@@ -13,8 +13,8 @@ from dicepress.book.book import Book
 from dicepress.book.folder import OUTPUT_MARK
 from dicepress.core.fingerprint import fingerprint
 from dicepress.figures.values import Chart, Table
-from dicepress.manuscript.chapters import chapter_files
 from dicepress.manuscript.manuscript import Manuscript
+from dicepress.manuscript.order.files import chapter_files
 
 _SHEETS = ("quickref", "handouts")
 
@@ -57,6 +57,7 @@ def _printed(manuscript: Manuscript, target: str) -> str:
     if target in _SHEETS:
         parts = tuple(manuscript.alone.get(each.page.file, each) for each in parts)
     settings = manuscript.settings
+    tree = () if target in _SHEETS else manuscript.tree
     return fingerprint(
-        (parts, settings.title, settings.subtitle, settings.version, manuscript.look)
+        (parts, tree, settings.title, settings.subtitle, settings.version, manuscript.look)
     )
