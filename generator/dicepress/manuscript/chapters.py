@@ -165,3 +165,15 @@ def _assets(book: Book) -> dict[str, bytes]:
         with at_setting(book, "cover_image"):
             assets[cover] = folder.read(cover)
     return assets
+
+
+def answered(book: Book, file: str) -> Chapter:
+    """One file, before its links are tied to the rest of the book."""
+    return _stored(book, file) or _write(book, file)
+
+
+def needs_a_solver(book: Book, file: str) -> bool:
+    """Whether a file must be answered again, and asked a game the last time."""
+    read = cache.load(_key(book, file))
+    asks = read is cache.MISSING or not book.rules.games.isdisjoint(read)
+    return asks and _stored(book, file) is None

@@ -47,6 +47,11 @@ def chart_inline(chart: Chart, look: Look) -> Markup:
     return Markup(b"".join(both).decode())
 
 
+def chart_wide(chart: Chart, look: Look) -> Markup:
+    """The wide one alone, in half the time."""
+    return Markup(_picture(chart, look, _SCREEN_WIDTHS["chart-wide"], "chart-wide").decode())
+
+
 def chart_files(chart: Chart, look: Look) -> dict[str, bytes]:
     """What the charts/ folder holds for one chart."""
     return {
