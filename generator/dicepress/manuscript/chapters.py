@@ -21,6 +21,7 @@ from dicepress.prose.links.binding import GLOSSARY, RESERVED_SLUGS, bind, file_s
 from dicepress.prose.names import Names
 
 _FONTS = (".ttf", ".otf", ".woff", ".woff2")
+_MOST_TASKS = 40
 _QUICK_REFERENCE = "quick-reference.md"
 
 
@@ -73,43 +74,56 @@ def _standing_alone(sheets: Sequence[Chapter], slugs: Mapping[str, str]) -> dict
     return alone
 
 
-def _key(book: Book, file: str) -> str:
-    macros = book.folder.files("templates/macros")
-    code = (code_fingerprint(__name__), product_fingerprint())
-    return fingerprint(("chapter", code, book.fingerprint, macros, file))
-
-
 def _key_with_rules(book: Book, key: str, read: Collection[str]) -> str:
     return fingerprint((key, sorted(read), book.rules.values_of(read)))
 
 
-def _stored(book: Book, file: str) -> Chapter | None:
-    """One entry lists the rules that the chapter last read, and their values lead to another."""
-    if (read := cache.load(key := _key(book, file))) is cache.MISSING:
+def _stored(book: Book, key: str, checked: set[object]) -> Chapter | None:
+    """One entry lists the rules that the chapter last read, and their values lead to another.
+
+    `checked` gathers the looks at files that still hold, since most chapters make the same ones.
+    """
+    if (read := cache.load(key)) is cache.MISSING:
         return None
     if (entry := cache.load(_key_with_rules(book, key, read))) is cache.MISSING:
         return None
     seen, chapter = entry
-    return chapter if book.folder.still_as(seen) else None
+    if not book.folder.still_as(dict(look for look in seen.items() if look not in checked)):
+        return None
+    checked.update(seen.items())
+    return chapter  # type: ignore[no-any-return]
 
 
-def _write(book: Book, file: str) -> Chapter:
+def _write(book: Book, keys: Mapping[str, str]) -> dict[str, Chapter]:
     from dicepress.manuscript.render import write_chapter
 
-    folder = BookFolder(book.folder.root)
-    chapter, read = write_chapter(book, folder, file)
-    # Code that can read files or the clock may answer differently tomorrow.
-    if all(each.pure for each in book.rules.mechanics if each.name in read):
-        cache.store(key := _key(book, file), read)
-        cache.store(_key_with_rules(book, key, read), (folder.seen, chapter))
-    return chapter
+    folder, chapters = BookFolder(book.folder.root), {}
+    for file, key in keys.items():
+        folder.seen = {}
+        chapters[file], read = write_chapter(book, folder, file)
+        # Code that can read files or the clock may answer differently tomorrow.
+        if all(each.pure for each in book.rules.mechanics if each.name in read):
+            cache.store(key, read)
+            cache.store(_key_with_rules(book, key, read), (folder.seen, chapters[file]))
+    return chapters
 
 
 def _written(book: Book, files: Sequence[str]) -> list[Chapter]:
-    chapters = {file: _stored(book, file) for file in files}
+    code = (code_fingerprint(__name__), product_fingerprint())
+    shared = fingerprint(("chapter", code, book.fingerprint, book.folder.files("templates/macros")))
+    keys = {file: fingerprint((shared, file)) for file in files}
+    checked: set[object] = set()
+    chapters = {file: _stored(book, keys[file], checked) for file in files}
     stale = [file for file in files if chapters[file] is None]
-    tasks = [(f"Answering {file}", partial(_write, book, file)) for file in stale]
-    chapters.update(zip(stale, in_processes(tasks), strict=True))
+    # A task may list the whole folder, so a task for each of many files would take their square.
+    size = 1 + len(stale) // _MOST_TASKS
+    batches = [stale[start : start + size] for start in range(0, len(stale), size)]
+    tasks = [
+        (f"Answering {batch[0]}", partial(_write, book, {file: keys[file] for file in batch}))
+        for batch in batches
+    ]
+    for written in in_processes(tasks):
+        chapters.update(written)
     return [chapter for file in files if (chapter := chapters[file])]
 
 
