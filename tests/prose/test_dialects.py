@@ -28,6 +28,13 @@ def check(text, html):
         ("a {{red,big 1d6 fire}}{wide} b", "<p>a <span>1d6 fire</span> b</p>"),
         ("a {{color:rgb(1, 2, 3) b}}", "<p>a <span>b</span></p>"),
         ("{{true\n + 2 }}", "<p>3</p>"),
+        (":-: 1^st^ H^^2^^O 2^3+4^2", "<p>1<sup>st</sup> H<sub>2</sub>O 2^3+4^2</p>"),
+        (
+            "{{wide\n    {{own\n\t\t*a*\n    }}\n}}",
+            '<div class="wide"><div><p><em>a</em></p></div></div>',
+        ),
+        ("**A**::b\n**C** ::d", "<p><strong>A</strong> b<br/><strong>C</strong> d</p>"),
+        ("a {{small (see p. 3)}}", "<p>a <span>(see p. 3)</span></p>"),
         ("a {{legend Uses: 3.}}", "<p>a <span>Uses: 3.</span></p>"),
         ("*a* {color:#a30} b **c**{purple}", "<p><em>a</em> b <strong>c</strong></p>"),
         ("## A\n{color:purple,text-align:center}", '<h2 id="a">A</h2>'),
@@ -200,6 +207,8 @@ def test_bare_metadata_is_front_matter():
     [
         ("So $1 - (5/6)^n$ it is", "1 - (5/6)^n", False),
         ("So $a*b*c_1$.", "a*b*c_1", False),
+        ("So $DC = 8 + prof bonus$", "DC = 8 + prof bonus", False),
+        ("$$\nbase damage + 2\n$$", "base damage + 2", True),
         ("So $`x`$", "x", False),
         (r"So \(\frac{1}{6}\)", r"\frac{1}{6}", False),
         ("So $p = {{ '65%' }} + 1$", "p = 65% + 1", False),

@@ -66,10 +66,16 @@ def test_a_whole_note_sits_under_its_heading_and_its_footnotes_follow_on():
 
 
 def test_pictures_and_links_are_found_from_the_embedded_note():
-    files = {"a/N.md": b"![](p.png) [b](../b.md)", "a/p.png": picture(), "p.png": b"no"}
+    files = {
+        "a/N.md": b"![](p.png) [b](../b.md) [[c]]",
+        "a/c.md": b"",
+        "a/p.png": picture(),
+        "p.png": b"no",
+    }
     made = read("![[N]]", files=files)
     assert (len(made.attachments), made.warnings) == (1, ())
     assert 'data-link="/b.md"' in made.html
+    assert 'data-link="/a/c.md"' in made.html
 
 
 @pytest.mark.parametrize(

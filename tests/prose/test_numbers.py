@@ -39,6 +39,10 @@ def test_typed_numbers_stay_unless_all_are_the_same(typed, shown):
     assert numbers("\n".join(f"{each}. Item" for each in typed)) == shown
 
 
+def test_a_loops_answers_keep_their_numbers():
+    assert numbers("{% for n in [5, 5] %}{{ n }}. Item\n{% endfor %}") == [5, 5]
+
+
 def test_a_percentile_die_keeps_its_zeros():
     assert "decimal-leading-zero" in body("99. Gold\n00. A crown")
 
@@ -84,6 +88,7 @@ def test_signs_between_answers_stay():
         ("*fire*2 and 1*st* level", "<p><em>fire</em>2 and 1<em>st</em> level</p>"),
         ("**2**d6, ~~3~~4", "<p><strong>2</strong>d6, <s>3</s>4</p>"),
         ("un*believ*able", "<p>un<em>believ</em>able</p>"),
+        ("- 1d6\n  - 2 hands", "<ul><li>1d6<ul><li>2 hands</li></ul></li></ul>"),
         ("Pack:\n- 2 torches", "<p>Pack:</p><ul><li>2 torches</li></ul>"),
         ("+ 2 torches\n+ rope", "<ul><li>2 torches</li><li>rope</li></ul>"),
     ],

@@ -1,7 +1,6 @@
 """A file's Markdown as a safe tree, with its cells, pictures and embedded notes in place."""
 
 import copy
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,7 +14,7 @@ from dicepress.prose.html import tree
 from dicepress.prose.html.insertion import insert, take_footnotes
 from dicepress.prose.html.sanitise import sanitise
 from dicepress.prose.html.tidy import tidy
-from dicepress.prose.links.embeds import move_links, part_of
+from dicepress.prose.links.embeds import move_links, notes_named, part_of
 from dicepress.prose.links.media import Media
 from dicepress.prose.links.nearest import SearchedFiles, tie
 from dicepress.prose.markdown.parser import to_html
@@ -77,7 +76,7 @@ class Draft:
 
     def _note(self, near: str, name: str) -> tuple[Mapping[str, object], str]:
         """The front matter and the Markdown of the one note of that name."""
-        paths = self.files.nearest(f"{name}.md", near)
+        paths = notes_named(name, near, self.files)
         return self._source(paths[0]) if len(paths) == 1 else ({}, "")
 
     def _source(self, path: str) -> tuple[Mapping[str, object], str]:
@@ -101,8 +100,7 @@ class Draft:
 
     def _embed(self, address: str, file: str, root: Element) -> Element | None:
         name, _, fragment = unquote(address).partition("#")
-        whole = name if re.search(r"(?i)\.(?:md|markdown)$", name) else f"{name}.md"
-        paths = self.files.nearest(whole, file) if name else (file,)
+        paths = notes_named(name, file, self.files)
         if len(paths) > 1:
             self.warn(file, f"{tie(name, paths)} The first is used. Write its folder too.")
         if not (paths and self.answered):
@@ -138,5 +136,5 @@ class Draft:
         self._embedding.append((path, fragment))
         self._finish(piece, path)
         self._embedding.pop()
-        move_links(piece, path)
+        move_links(piece, path, self.files)
         return piece

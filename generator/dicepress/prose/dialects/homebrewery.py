@@ -1,6 +1,8 @@
 """Homebrewery, old style and new: its `{{name … }}` blocks, monsters and icons."""
 
+import json
 import re
+from html import unescape
 from xml.etree.ElementTree import Element
 
 from markdown_it import MarkdownIt
@@ -39,10 +41,15 @@ _CODE = re.compile(
     r"|.*(?:[a-z_]{2}\.[a-z_]{2}|[a-z]\(|\| *[a-z_]+\s*$|\b[a-z]+_[a-z])"
 )
 _ICON = re.compile(r":(df|ei|gi|fa[srb]?)_([a-z0-9_]+):")
+# Raised and lowered letters, fixed spaces, and a paragraph's alignment. 2^3+4^2 is a sum.
+_SMALL_MARK = re.compile(
+    r"(?P<carets>\^\^?)(?P<text>[^\s^\[]{1,30})(?P=carets)(?![\d(])"
+    r"|:(?P<spaces>>+)|\A(?::-:?|-:) "
+)
 _ICON_CLASS = re.compile(r"fa-|(?:fa[srb]?|df|ei|gi)$")
 _ICONS = Unset("Homebrewery's icons are printed as their names. Use an image where one is needed.")
 
-BREAK = r"\\(?:page|column)(?:break)?(?:[ ]?\{[^{}\n]*\})?"
+BREAK = r"\\(?:page|column)(?:break(?:Num)?)?(?:[ ]?\{[^{}\n]*\})?"
 INJECTION = (
     rf"\{{(?:[#\w-]++, ?)*(?:{_STYLES.pattern})[\w-]*+:"
     r"""(?:"[^"\n]*"|[^{}"\n])++\}"""
@@ -67,6 +74,22 @@ def after_opening(text: str, start: int) -> int:
     """Where a brew's text starts, past the metadata and styles of an export."""
     found = _OPENING.match(text, start)
     return found.end() if found and found[0].strip() else start
+
+
+def without_block_margins(text: str) -> str:
+    """Writers indent what is inside a block, which Markdown would take for code."""
+    lines, margins = text.split("\n"), [0]
+    for at, line in enumerate(lines):
+        if len(margins) > 1 and line.strip() == "}}":
+            margins.pop()
+            lines[at] = "}}"
+        elif line.strip():
+            indent = len(line) - len(line.lstrip(" \t"))
+            margins[-1] = indent if margins[-1] < 0 else margins[-1]
+            lines[at] = line[min(indent, margins[-1]) :]
+            if _OPENER.fullmatch(line.strip()):
+                margins.append(-1)  # Its first line will say.
+    return "\n".join(lines)
 
 
 def break_mark(command: str) -> str:
@@ -114,12 +137,22 @@ class Block:
         first_line = self.content.strip().partition("\n")[0]
         if self.options.startswith(","):
             return True
-        if _CODE.match(first_line) and not first_line.startswith(("[", "<", "![")):
+        if _CODE.match(first_line) and not first_line.startswith(("[", "<", "![", "(")):
             return not self.name and in_brew and first_line.startswith(("|", "- ", "* "))
         if self.name.startswith("#"):
             return True
         is_prose = re.match(r"[*_]{1,3}\w|[A-Z][a-z]* \w", first_line)
         return bool(first_line) and (in_brew or bool(self.name and is_prose))
+
+    def doubt(self, text: str) -> str:
+        """A question that tells the span `{{red fire}}` from the slip `{{ante plus 2}}`."""
+        is_plain_span = not (self.is_known or self.options or self.opens_line)
+        if not (is_plain_span and self.name.isidentifier()) or self.name == "not":
+            return ""
+        words = self.content.partition("\n")[0][:40]
+        written = json.dumps("{{" + self.name + words + "}}")
+        is_word = re.fullmatch(r" [a-z]\w* ?", self.content) and f".{self.name}" not in text
+        return f"{{{{ _misread({written}, {self.name} is defined, {bool(is_word)}) }}}}"
 
     @property
     def icon(self) -> str:
@@ -152,6 +185,7 @@ def add_homebrewery_rules(markdown: MarkdownIt) -> None:
     markdown.block.ruler.before("table", "spans", spanned_table, {"alt": ["paragraph"]})
     markdown.core.ruler.before("inline", "old_monsters", _box_old_monsters)
     markdown.inline.ruler.before("link", "brew_icon", _icon)
+    markdown.inline.ruler.before("link", "brew_mark", _small_mark)
 
 
 def _box_old_monsters(state: StateCore) -> None:
@@ -185,6 +219,22 @@ def _icon(state: StateInline, silent: bool) -> bool:
             return True
     state.pending += found[2].replace("_", " ")
     state.env["warn"](_ICONS)
+    return True
+
+
+def _small_mark(state: StateInline, silent: bool) -> bool:
+    if silent or not state.env.get("is_brew"):
+        return False
+    if not (found := _SMALL_MARK.match(state.src, state.pos, state.posMax)):
+        return False
+    if found["text"]:
+        tag = "sub" if found["carets"] == "^^" else "sup"
+        state.push(f"{tag}_open", tag, 1)
+        state.push("text", "", 0).content = unescape(found["text"])
+        state.push(f"{tag}_close", tag, -1)
+    elif found["spaces"]:
+        state.pending += "\u00a0" * len(found["spaces"])
+    state.pos = found.end()
     return True
 
 

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from dicepress.core.text import slug
 from dicepress.prose.html import tree
+from dicepress.prose.links.nearest import SearchedFiles
 
 
 def part_of(note: Element, fragment: str) -> Element | None:
@@ -54,16 +55,27 @@ def _block(note: Element, id: str) -> list[Element]:
     return [alone]
 
 
-def move_links(piece: Element, file: str) -> None:
+def move_links(piece: Element, file: str, files: SearchedFiles) -> None:
     """Links lead where they did from the note, and the note keeps its anchors."""
     drawn = {inner for drawing in piece.iter("svg") for inner in drawing.iter()}
     for element in piece.iter():
         is_note = element.get("id", "").startswith("note-")
         if not (is_note or element in drawn or element.tag in ("input", "textarea", "select")):
             element.attrib.pop("id", None)
-        address = element.get("data-link", "")
-        if address.startswith("#"):
-            element.set("data-link", f"/{quote(file)}{address}")
-        elif unquote(address).startswith("."):
-            beside = posixpath.join(quote(posixpath.dirname(file)), address)
-            element.set("data-link", f"/{posixpath.normpath(beside)}")
+        if "data-link" in element.attrib:
+            name, mark, fragment = element.attrib["data-link"].partition("#")
+            if path := _whole_path(unquote(name), file, files):
+                element.set("data-link", f"/{quote(path)}{mark}{fragment}")
+
+
+def _whole_path(name: str, file: str, files: SearchedFiles) -> str:
+    if name.startswith("."):
+        return posixpath.normpath(posixpath.join(posixpath.dirname(file), name))
+    paths = notes_named(name, file, files)
+    return paths[0] if len(paths) == 1 else ""
+
+
+def notes_named(name: str, near: str, files: SearchedFiles) -> tuple[str, ...]:
+    """With no name, a link means the note that it is in."""
+    has_suffix = name.lower().endswith((".md", ".markdown"))
+    return files.nearest(name if has_suffix else f"{name}.md", near) if name else (near,)

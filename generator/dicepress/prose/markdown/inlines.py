@@ -92,7 +92,7 @@ def _address(state: StateInline, silent: bool) -> bool:
 
 def _image_style(state: StateInline, silent: bool) -> bool:
     """Homebrewery's and Pandoc's `{width:50%}` after an image. Only the width is kept."""
-    if silent or state.pending or not state.tokens or state.tokens[-1].type != "image":
+    if silent or state.pending.strip() or not state.tokens or state.tokens[-1].type != "image":
         return False
     if not (found := _IMAGE_STYLE.match(state.src, state.pos, state.posMax)):
         return False

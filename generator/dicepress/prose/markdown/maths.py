@@ -49,7 +49,8 @@ def add_maths_rules(markdown: MarkdownIt) -> None:
 
 def _is_maths(written: str) -> bool:
     text = unliteral(written)
-    return bool(_COMMAND.search(text)) or not _PROSE.search(text)
+    is_equation = text[:1].isalpha() and "=" in text
+    return is_equation or text[:1] == "\n" or bool(_COMMAND.search(text)) or not _PROSE.search(text)
 
 
 def _inline(state: StateInline, silent: bool) -> bool:

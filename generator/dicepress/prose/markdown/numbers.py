@@ -18,6 +18,7 @@ _ENDS_FIGURE = re.compile(r"(?:\d[%!)]*|\bd[F%]|[½¼¾])\Z")
 _STARTS_FIGURE = re.compile(r"\(*[-−+$£€]?\.?[dD]?\d|[½¼¾]")
 _EMPHASIS = re.compile(r"[^*\n]{0,200}[^\s*]\*(?![\w(*])")
 _SIGNED = re.compile(r"([-+*]) +[dD]?\d")
+_ITEM = re.compile(r"[ \t>]*(?:[-+*]|\d+[.)]) ")
 _BULLET = re.compile(r"[-+*](?: |$)")
 
 
@@ -39,7 +40,8 @@ def _list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         if margin.strip(" \t>") and signed[1] != "*":
             return False
         if not (_BULLET.match(before) or _BULLET.match(after)):
-            ends_roll = re.search(r"\b\d*d\d+\Z", line_text(state, line - 1)[-20:])
+            above = state.src[max(0, start - 200) : start - len(margin)][:-1].rpartition("\n")[2]
+            ends_roll = re.search(r"\b\d*d\d+\Z", above) and not _ITEM.match(above)
             if ends_roll or (signed[1] == "+" and not _among_pluses(state, start)):
                 return False
     return list_block(state, line, end, silent)

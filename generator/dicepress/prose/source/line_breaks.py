@@ -121,20 +121,21 @@ def _is_conditional(line: list[Piece]) -> bool:
 
 def _keep_from_list(line: list[Piece], previous: list[Piece]) -> None:
     """An answer that ends a wrapped sentence starts no list. One that starts an item is marked."""
+    at = next((at for at, piece in enumerate(line) if piece.kind is Kind.QUESTION), 0)
     if not (
-        len(line) > 2
-        and not line[0].text.strip(" \t>")
-        and line[1].kind is Kind.QUESTION
-        and "loop." not in line[1].text
-        and re.match(r"[.)](?: |$)", line[2].text)
+        at
+        and not any(piece.text.strip(" \t>") for piece in line[:at] if piece.kind in _PLAIN)
+        and "loop." not in line[at].text
+        and re.match(r"[.)](?: |$)", line[at + 1].text)
     ):
         return
-    stop, rest = line[2].text[0], line[2].text[1:]
+    stop, rest = line[at + 1].text[0], line[at + 1].text[1:]
     before = "".join("0" if each.kind is Kind.QUESTION else each.text for each in previous)
-    if re.search(r"[\w,(]$", previous[-1].text[-1:]) and not re.match(r"[ \t>]*\d+[.)] ", before):
-        line[2] = Piece(Kind.TEXT, f"&#{ord(stop)};{rest}")
+    is_item = at > 1 or re.match(r"[ \t>]*\d+[.)] ", before)
+    if re.search(r"[\w,(]$", previous[-1].text[-1:]) and not is_item:
+        line[at + 1] = Piece(Kind.TEXT, f"&#{ord(stop)};{rest}")
     elif rest:
-        line[2] = Piece(Kind.TEXT, f"{stop} {ASKED}{rest[1:]}")
+        line[at + 1] = Piece(Kind.TEXT, f"{stop} {ASKED}{rest[1:]}")
 
 
 def _write(pieces: Iterable[Piece]) -> str:

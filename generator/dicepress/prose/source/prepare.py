@@ -1,6 +1,5 @@
 """A chapter's text made fit for Jinja, with every line where it was."""
 
-import json
 import re
 from dataclasses import dataclass
 
@@ -26,7 +25,7 @@ _NEXT = re.compile(
     r"|(?P<aside>(?<![\d}%])(?<!\b[dD])%%)"
     r"|(?P<html_comment><!--(?!-?>|alone-->))"
     r"|(?P<script><(?i:style|script)\b)"
-    r"|(?P<definition> :: )",
+    r"|(?P<definition> ?:: ?)",
     re.MULTILINE,
 )
 _END_RAW = re.compile(r"\{%[-+]?\s*+endraw\s*+[-+]?%\}")
@@ -35,7 +34,6 @@ _ANCHOR = re.compile(r"\{#[^\s{}#]++(?:[ \t][^{}#\n]*)?\}")
 _BACKTICKS = re.compile(r"`+|\n[ \t>]*+(?:\n|[-+*] |\d{1,9}[.)] |[#|]|```|~~~|\{%)")
 # These are printed as text, so their questions are asked.
 _TEXT_FENCE = re.compile(r"(?:statblock|ad-[\w-]+)[ \t]*$", re.MULTILINE)
-_KEYWORDS = ("not", "if", "true", "false", "none")
 _LONGEST_SPAN = 2_000
 _AS_BLOCK = "If it is a Homebrewery span, add ,span after its name. "
 _LITERALLY = "To print the braces themselves, write \\{\\{ or put them in `backticks`."
@@ -57,6 +55,8 @@ def prepare(text: str, file: str) -> Source:
             front_matter["homebrewery"] = True
         if front_matter.get("homebrewery") is True or homebrewery.SIGN.search(text):
             start = homebrewery.after_opening(text, start)
+        if front_matter.get("homebrewery") is True:
+            text = text[:start] + homebrewery.without_block_margins(text[start:])
         pieces = _Scanner(text, start, front_matter).scan()
     skipped = "\n" * text.count("\n", 0, start)
     return Source(front_matter, f"{{#{skipped}+#}}" * bool(skipped) + join_pieces(pieces))
@@ -248,20 +248,11 @@ class _Scanner:
     def _open(self, block: homebrewery.Block) -> None:
         alone = not self.margin().strip(" \t>") and not self.rest_of_line(block.end).strip()
         self.blocks.append((block, len(self.pieces)))
-        if not (block.is_known or block.options or block.opens_line):
-            self._doubt(block)
+        if doubt := block.doubt(self.text):
+            self.pieces.append(Piece(Kind.QUESTION, doubt))
         self.put(Kind.TEXT, block.open(alone=alone), block.end)
         if self.text.startswith(" ", self.at):
             self.at += 1
-
-    def _doubt(self, block: homebrewery.Block) -> None:
-        """`{{red fire}}` is a span, but `{{ante plus 2}}` and `{{hit points}}` are slips."""
-        if not block.name.isidentifier() or block.name in _KEYWORDS:
-            return
-        written = f"{{{{{block.name}{block.content.partition(chr(10))[0][:40]}}}}}"
-        is_word = re.fullmatch(r" [a-z]\w* ?", block.content) and f".{block.name}" not in self.text
-        asked = f"_misread({json.dumps(written)}, {block.name} is defined, {bool(is_word)})"
-        self.pieces.append(Piece(Kind.QUESTION, f"{{{{ {asked} }}}}"))
 
     def _injection(self, found: re.Match[str]) -> None:
         self.put(Kind.TEXT, "" if self.is_brew else found[0], found.end())
@@ -292,7 +283,7 @@ class _Scanner:
 
     def _definition(self, found: re.Match[str]) -> None:
         """Homebrewery's `**Speed** :: 30 ft.` is a line of its own."""
-        if self.may_be_brew:
+        if self.is_brew or (self.may_be_brew and found[0] == " :: "):
             self.put(Kind.BREAK_AFTER, " ", found.end())
         else:
             self.keep(found.end())
