@@ -80,9 +80,9 @@ def without_block_margins(text: str) -> str:
     """Writers indent what is inside a block, which Markdown would take for code."""
     lines, margins = text.split("\n"), [0]
     for at, line in enumerate(lines):
-        if len(margins) > 1 and line.strip() == "}}":
+        if len(margins) > 1 and line.count("}}") > line.count("{{"):
             margins.pop()
-            lines[at] = "}}"
+            lines[at] = line.lstrip() if line.strip() == "}}" else line
         elif line.strip():
             indent = len(line) - len(line.lstrip(" \t"))
             margins[-1] = indent if margins[-1] < 0 else margins[-1]

@@ -1,9 +1,9 @@
 """Which of several files of one name is meant."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import Protocol
 
+from dicepress.prose.names import nearness
 from dicepress.prose.page import Files
 
 
@@ -14,17 +14,8 @@ class SearchedFiles(Files, Protocol):
 
 
 def closest(paths: Sequence[str], near: str) -> tuple[str, ...]:
-    """Those that share most folders with `near`, or one named after it, then lie least deep."""
-    here = near.split("/")[:-1]
-    own = [*here, near.rpartition("/")[2].rpartition(".")[0]]
-
-    def distance(path: str) -> tuple[int, int]:
-        folders = path.split("/")[:-1]
-        shared = takewhile(lambda pair: pair[0] == pair[1], zip(own, folders, strict=False))
-        return -len(list(shared)), len(folders)
-
-    least = min(map(distance, paths), default=None)
-    return tuple(sorted(path for path in paths if distance(path) == least))
+    best = max((nearness(near, path) for path in paths), default=None)
+    return tuple(sorted(path for path in paths if nearness(near, path) == best))
 
 
 def tie(name: str, paths: Sequence[str]) -> str:
