@@ -34,6 +34,8 @@ from dicepress.values.display import Shown, is_number, number_in, show
 
 _MACROS = "templates/macros"
 _PRINTED_FRONT_MATTER = ("title", "subtitle", "summary", "description")
+# Rounding a figure takes about as long as so many turns of a loop.
+_PRINTING_STEPS = 8
 _MOST_KEPT = 64
 _MOST_PLAIN = 10_000
 _Asked: TypeAlias = tuple[str, str, int, str]
@@ -187,6 +189,7 @@ class _ChapterEnvironment(QuestionEnvironment):
             self.last_printed = Shown(value.strip(), value.value)
             return value.markup
         else:
+            self.step(_PRINTING_STEPS)
             value = printable(value)
             text, markup = _as_printed(value)
         self.last_printed = value

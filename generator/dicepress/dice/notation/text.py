@@ -34,7 +34,9 @@ def _times_or_explosion(x: re.Match[str]) -> str:
     """x multiplies wherever it cannot mean "explode on this face"."""
     die = _DIE_BEFORE.search(x.string[: x.start()])
     if not die:
-        return "*" if re.search(r"[0-9)}] *$", x.string[: x.start()]) else "x"
+        # With no die anywhere, 4x6 is likelier a slip for 4d6.
+        follows = re.search(r"[0-9)}] *$", x.string[: x.start()])
+        return "*" if follows and re.search(r"d *[0-9%f{]", x.string) else "x"
     if not (face := re.match(r" *([0-9]{1,9})\b", x.string[x.end() :])):
         return "x" if re.match(r"d[0-9]", x.string[x.end() :]) else "*"
     faces = [int(each[:9]) for each in re.findall(r"[0-9]+", die[1])]
