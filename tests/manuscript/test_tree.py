@@ -46,7 +46,7 @@ def front(**values):
 DOCS = long("docs/a", "docs/b", "docs/c")
 SHAPES = {
     "entries": (short("gear/rope", "gear/axe", "foes/imp"), "FOES(*Imp) GEAR(*Axe *Rope)"),
-    "readme first": (long("1 a", "README", "b/0 c", "b/index"), "README A B(C)"),
+    "readme first": (long("1 a", "README", "b/0 c", "b/index"), "Introduction A B(C)"),
     "namesakes": (long("a", "b", "b/c", "d/d", "d/b"), "A B(C) D(B)"),
     "sections": (long("a", "p/q/b", "p/q/c", "p/r"), "A P(/Q(B C) R)"),
     "small folders": (short("a", "s/1/x", "s/2/y", "s/z"), "A S(*Z *1(*X) *2(*Y))"),
@@ -99,6 +99,10 @@ SHAPES = {
         "A M(*X *Y)",
     ),
     "a title written as a section": ({"Imp (NPC).md": "### Imp\n#### Bite", "x.md": ""}, "Imp X"),
+    "a bestiary in one file": (
+        {"a.md": "x", "foes.md": "".join(f"# {n}\nx\n" for n in range(12))},
+        f"A FOES({' '.join(f'*{n}' for n in range(12))})",
+    ),
     "a given title": ({"r.md": "---\ntitle: R\n---\n# Rules of play\nx"}, "R"),
     "one file": ({"r.md": "# Fen\n## A\n### B\n## C\n### D"}, "A C"),
     "one long file": ({"r.md": f"# SRD\nHello.\n## A\n{LONG}\n## B\n{LONG}"}, "SRD A B"),

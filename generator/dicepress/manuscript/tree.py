@@ -47,8 +47,9 @@ class Node:
             own = walk(child for child in self.children if child.runs_on)
             entries = [node for node, _ in own if node.kind == "entry"]
         titles = [alphabetical(entry.title) for entry in entries]
-        sorted_already = len(titles) >= _FEW and titles == sorted(titles)
-        return entries if sorted_already or len(titles) >= _MANY else []
+        grouped = any(child.children for child in self.children)
+        by_name = len(titles) >= _FEW and (grouped or titles == sorted(titles))
+        return entries if by_name or len(titles) >= _MANY else []
 
 
 def walk(

@@ -23,8 +23,9 @@ def arranged(book: Book, pages: Mapping[str, Page], places: Mapping[str, int]) -
     root = by_folder(pages)
     follow_front_matter(root, pages)
     names = PageNames(list(pages.values()))
+    chosen = bool(book.settings.chapters or book.settings.leave_out)
     for menu in _menus(book, pages):
-        if follow_menu(root, menu, names):
+        if follow_menu(root, menu, names, quietly=chosen):
             for branch, _ in root.walk():
                 branch.file = "" if branch.file == menu.file else branch.file
             root.prune()

@@ -11,12 +11,12 @@ from dicepress.manuscript.manuscript import Chapter, Manuscript, title_page
 from dicepress.manuscript.order.arranging import opened
 from dicepress.manuscript.order.branches import Branch
 from dicepress.manuscript.order.files import all_named, at_setting, no_chapters, no_such_chapter
-from dicepress.manuscript.order.kinds import Kinds, length
+from dicepress.manuscript.order.kinds import Kinds, is_list_of_entries, length
 from dicepress.manuscript.order.splitting import chapter_starts, split
 from dicepress.manuscript.order.titles import titled_as, without_bare_title
 from dicepress.manuscript.tree import Medium, Node, walk
-from dicepress.prose.html.outline import WAS_TITLE
-from dicepress.prose.names import Names, is_front_page
+from dicepress.prose.html.outline import WAS_TITLE, is_titled_by_heading
+from dicepress.prose.names import Names, file_title, is_front_page
 
 _MOST_LOOSE_FILES = 40
 _LINK = re.compile(r'data-page="([^"]*)" href="#([^"]*)"')
@@ -38,8 +38,10 @@ def with_tree(
     manuscript: Manuscript, book: Book, root: Branch, bound: Sequence[Chapter], slugs: Names
 ) -> Manuscript:
     pages = {each.page.file: each for each in bound}
-    for branch, _ in root.walk():
-        pages[branch.file] = titled_as(pages[branch.file], branch.title)
+    for branch, parent in root.walk():
+        opens_book = parent is root and is_front_page(branch.file)
+        name = branch.title or (book.settings.word("introduction") if opens_book else "")
+        pages[branch.file] = titled_as(pages[branch.file], name)
     placed = set(root.files())
     unlisted = [chapter for file, chapter in pages.items() if file not in placed]
     texts = [pages[file] for file in root.files() if not file.endswith("/")]
@@ -82,19 +84,25 @@ def with_tree(
 def _add_pieces(
     root: Branch, pieces: Mapping[str, list[Chapter]], pages: dict[str, Chapter], slugs: Names
 ) -> None:
+    alone = sum(not file.endswith("/") for file in root.files()) == 1
     for branch, parent in list(root.walk()):
         if own := pieces.get(branch.file):
             added = [Branch(each.page.file) for each in own]
-            if not branch.children:
+            page = pages[branch.file].page
+            is_bestiary = not alone and is_list_of_entries(own)
+            # The first of a file's monsters is no title for the rest.
+            is_peer = is_titled_by_heading(page.html) and not branch.children
+            is_peer &= slug(page.title) != slug(file_title(page.file))
+            if not (branch.children or is_bestiary):
                 at = parent.children.index(branch)
                 parent.children[at : at + 1], parent.in_order = added, True
-            elif added[0].file == branch.file:
+            elif added[0].file == branch.file and not is_peer:
                 branch.children[:0] = added[1:]
             else:
-                page = pages[branch.file].page
+                title = (branch.title or file_title(page.file)) if is_peer else page.title
                 branch.file, branch.children[:0] = f"{branch.file}/", added
-                name = slugs.claim(page.slug)
-                pages[branch.file] = title_page(branch.file, name, page.title, f"folder-{name}")
+                name = slugs.claim(slug(title) or page.slug)
+                pages[branch.file] = title_page(branch.file, name, title, f"folder-{name}")
 
 
 def _named(book: Book, setting: str, root: Branch, pages: Mapping[str, Chapter]) -> set[str]:

@@ -10,9 +10,10 @@ from dicepress.manuscript.order.branches import Branch
 from dicepress.manuscript.tree import Kind
 from dicepress.prose.names import without_number
 
+MANY_ENTRIES = 12
 _FIGURE_WORDS = 150
 # Files run on if there are so many of them, and the middle one has no more than so many words.
-_SHORT = ((1, 250), (6, 500), (15, 900))
+_SHORT = ((1, 250), (6, 500), (15, 900), (40, 1500))
 # In words. Less than this is not worth a page with a banner.
 _SMALLEST_CHAPTER = 1200
 
@@ -21,6 +22,11 @@ def length(chapter: Chapter) -> int:
     """Roughly, in words."""
     words = re.sub(r"<[^>]*>", " ", chapter.page.html).split()
     return len(words) + _FIGURE_WORDS * len(chapter.figures)
+
+
+def is_list_of_entries(pieces: Sequence[Chapter]) -> bool:
+    """Whether the `#` headings of one file are a bestiary's, and not chapters'."""
+    return len(pieces) >= MANY_ENTRIES and median(map(length, pieces)) <= _SHORT[0][1]
 
 
 class Kinds:
@@ -66,7 +72,7 @@ class Kinds:
         leaves = [child for child in branch.children if not child.children]
         # An entry after a chapter would seem to be a piece of that chapter.
         leading = branch.children[: len(leaves)] == leaves
-        movable = branch in self._chosen or not _is_in_order(branch)
+        movable = branch in self._chosen or len(leaves) >= MANY_ENTRIES or not _is_in_order(branch)
         if self._leaves_run_on(branch) and (leading or movable):
             branch.children = leaves + folders
             self.of |= dict.fromkeys(leaves, "entry")

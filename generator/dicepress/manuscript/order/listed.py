@@ -26,8 +26,11 @@ class Menu:
     lines: Sequence[Line]
 
 
-def follow_menu(root: Branch, menu: Menu, names: PageNames) -> bool:
-    """What the menu leaves out goes after its neighbours. Says whether the menu named any page."""
+def follow_menu(root: Branch, menu: Menu, names: PageNames, *, quietly: bool) -> bool:
+    """What the menu leaves out goes after its neighbours. Says whether the menu named any page.
+
+    `quietly` is for a book that leaves files out on purpose.
+    """
     top = next((each for each, _ in root.walk() if each.folder == menu.folder), root)
     parents = dict(top.walk())
     waiting = {branch.file: branch for branch in parents if branch.file}
@@ -36,12 +39,13 @@ def follow_menu(root: Branch, menu: Menu, names: PageNames) -> bool:
 
     def place(lines: Iterable[Line], parent: Branch) -> None:
         for line in lines:
-            branch = waiting.pop(_file(line, menu, names), None)
+            file = _file(line, menu, names, quietly=quietly)
+            branch = waiting.pop(file, None)
             if branch:
                 taken.add(branch)
                 went_to[parents[branch]] = parent
                 branch.title = line.title or branch.title
-            elif line.address and _file(line, menu, names, quietly=True):
+            elif file:
                 place(line.children, parent)  # A heading of a page that is listed already.
                 continue
             branch = branch or Branch(title=line.title)
@@ -67,7 +71,7 @@ def follow_menu(root: Branch, menu: Menu, names: PageNames) -> bool:
     return True
 
 
-def _file(line: Line, menu: Menu, names: PageNames, *, quietly: bool = False) -> str:
+def _file(line: Line, menu: Menu, names: PageNames, *, quietly: bool) -> str:
     if not line.address or re.match(r"\w+:|//", line.address):
         return ""
     name = split_address(line.address)[0]

@@ -13,7 +13,7 @@ from dicepress.manuscript.tree import Node, walk
 from dicepress.prose.html.tree import HEADINGS, plain_text
 from dicepress.prose.names import by_letter
 from dicepress.publish.pdf.markup import Part
-from dicepress.publish.pdf.tree import inner_html
+from dicepress.publish.pdf.tree import add_class, inner_html
 from dicepress.publish.pdf.typesetter import Typesetter
 
 # The contents give up sections, and then the deepest chapters, to stay within a few pages.
@@ -21,6 +21,8 @@ _MOST_SECTIONS, _MOST_LINES = 400, 160
 _MOST_ON_A_DIE = 99
 # In letters. An entry no longer than this is kept on one page.
 _SHORT_ENTRY = 320
+# In letters. So short a first line, such as a spell's level, stays with what follows it.
+_SUBTITLE = 70
 _ROMAN = {"C": 100, "XC": 90, "L": 50, "XL": 40, "X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
 
 
@@ -129,6 +131,8 @@ class Outline:
         for heading in [each for each in body.iter() if each.tag in HEADINGS]:
             heading.set("data-rank", heading.tag[1])
             heading.tag = f"h{min(6, int(heading.tag[1]) + 1 + groups)}"
+        if len(body) > 1 and body[0].tag == "p" and len(plain_text(body[0])) <= _SUBTITLE:
+            add_class(body[0], "lead-in")
         bulky = any(each.tag in ("figure", "table", "img") for each in body.iter())
         return chapter_values(part, body) | {
             "kind": node.kind,
