@@ -74,6 +74,12 @@ def _standing_alone(sheets: Sequence[Chapter], slugs: Mapping[str, str]) -> dict
     return alone
 
 
+def _keys(book: Book, files: Sequence[str]) -> dict[str, str]:
+    code = (code_fingerprint(__name__), product_fingerprint())
+    shared = fingerprint(("chapter", code, book.fingerprint, book.folder.files("templates/macros")))
+    return {file: fingerprint((shared, file)) for file in files}
+
+
 def _key_with_rules(book: Book, key: str, read: Collection[str]) -> str:
     return fingerprint((key, sorted(read), book.rules.values_of(read)))
 
@@ -109,9 +115,7 @@ def _write(book: Book, keys: Mapping[str, str]) -> dict[str, Chapter]:
 
 
 def _written(book: Book, files: Sequence[str]) -> list[Chapter]:
-    code = (code_fingerprint(__name__), product_fingerprint())
-    shared = fingerprint(("chapter", code, book.fingerprint, book.folder.files("templates/macros")))
-    keys = {file: fingerprint((shared, file)) for file in files}
+    keys = _keys(book, files)
     checked: set[object] = set()
     chapters = {file: _stored(book, keys[file], checked) for file in files}
     stale = [file for file in files if chapters[file] is None]
@@ -183,11 +187,12 @@ def _assets(book: Book) -> dict[str, bytes]:
 
 def answered(book: Book, file: str) -> Chapter:
     """One file, before its links are tied to the rest of the book."""
-    return _stored(book, file) or _write(book, file)
+    keys = _keys(book, [file])
+    return _stored(book, keys[file], set()) or _write(book, keys)[file]
 
 
 def needs_a_solver(book: Book, file: str) -> bool:
     """Whether a file must be answered again, and asked a game the last time."""
-    read = cache.load(_key(book, file))
+    read = cache.load(key := _keys(book, [file])[file])
     asks = read is cache.MISSING or not book.rules.games.isdisjoint(read)
-    return asks and _stored(book, file) is None
+    return asks and _stored(book, key, set()) is None

@@ -1,6 +1,7 @@
 """The book's tree as the rulebook's layouts take it: what opens a page, and the contents."""
 
 import copy
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -17,7 +18,7 @@ from dicepress.publish.pdf.tree import add_class, inner_html
 from dicepress.publish.pdf.typesetter import Typesetter
 
 # The contents give up sections, and then the deepest chapters, to stay within a few pages.
-_MOST_SECTIONS, _MOST_LINES = 400, 160
+_MOST_CHAPTERS, _MOST_LINES, _LINE_LETTERS = 110, 160, 65
 _MOST_ON_A_DIE = 99
 # In letters. An entry no longer than this is kept on one page.
 _SHORT_ENTRY = 320
@@ -86,11 +87,11 @@ class Outline:
 
     def contents(self) -> list[dict[str, Any]]:
         shown = self._openers
-        while len(shown) > _MOST_LINES and (deepest := max(len(above) for _, above in shown)):
+        while len(shown) > _MOST_CHAPTERS and (deepest := max(len(above) for _, above in shown)):
             shown = [(node, above) for node, above in shown if len(above) < deepest]
         sections = [self._sections(node) for node, _ in shown]
         choices = ([own + more for own, more in sections], [more for _, more in sections])
-        fitting = (each for each in choices if sum(map(len, each)) <= _MOST_SECTIONS)
+        fitting = (each for each in choices if sum(map(_lines, each)) <= _MOST_LINES)
         chosen = next(fitting, None) or [[] for _ in shown]
         return [
             self._line(node, len(above)) | {"sections": each}
@@ -140,6 +141,11 @@ class Outline:
             "depth": depth + 1 + groups,
             "short": not bulky and len(plain_text(body)) <= _SHORT_ENTRY,
         }
+
+
+def _lines(sections: Sequence[dict[str, Any]]) -> float:
+    """Roughly, for a chapter in the contents with its sections run together."""
+    return 1.5 + math.ceil(sum(len(each["title"]) + 5 for each in sections) / _LINE_LETTERS)
 
 
 def _lists(parent: Node, child: Node) -> bool:
