@@ -9,7 +9,7 @@ from dicepress.core.errors import DicepressError, suggest
 from dicepress.core.text import key_name
 from dicepress.prose.marks import as_markdown, literal, one_line
 from dicepress.prose.stat_blocks.value import Labelled, StatBlock, is_score
-from dicepress.rosters.roster import Entry, Roster
+from dicepress.rosters.roster import Entry, Roster, headings_of
 from dicepress.values.display import show
 
 _KINDS = ("kind", "type")
@@ -56,7 +56,7 @@ def _cells(of: object) -> tuple[dict[str, object], object]:
             fix="Write {% for each in monsters %}{{ stat_block(each) }}{% endfor %}.",
         )
     if isinstance(of, Entry):
-        cells = dict[str, object](zip(of._headings.names, of, strict=True))
+        cells = dict[str, object](zip(headings_of(of), of, strict=True))
         cells.pop(next((key for key in cells if show(cells[key]) == str(of)), ""), None)
         return cells, str(of)
     if isinstance(of, Mapping):
