@@ -1,5 +1,6 @@
 """A book's order and nesting, from drafts as their writers keep them."""
 
+import random
 import re
 
 import pytest
@@ -223,3 +224,23 @@ def test_a_link_finds_the_nearest_page(tmp_path, file, link, slug):
 def test_a_doubtful_link_warns(tmp_path, link, said):
     (warning,) = book(tmp_path, PLACES | {"x.md": link}).warnings
     assert said in warning
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_no_source_of_order_loses_or_repeats_text(tmp_path, seed):
+    chance, names = random.Random(seed), ["a", "b", "c", "README"]
+    paths = sorted({"/".join(chance.choices(names, k=chance.randint(1, 3))) for _ in range(8)})
+    files = {}
+    for number, path in enumerate(paths):
+        parent = f"---\nparent: {chance.choice(names)}\n---\n" * (chance.random() < 0.3)
+        headings = chance.choice(["", "# A\n", "## B\n", f"# C\n# D{number}\n"])
+        files[f"{path}.md"] = f"{parent}{headings}text{number}. {chance.choice(['', LONG])}"
+    for folder in chance.sample(["", "a/", "b/"], chance.randint(0, 2)):
+        lines = chance.choices(["A", "Other", *(f"[x]({path}.md)" for path in paths)], k=7)
+        rows = (f"{'  ' * chance.randint(0, 2)}- {line}\n" for line in lines)
+        files[f"{folder}_sidebar.md"] = "".join(rows)
+    made = book(tmp_path, files)
+    found = re.findall(r"text(\d+)\.", "".join(each.page.html for each in made.pages))
+    assert sorted(map(int, found)) == list(range(len(paths)))
+    slugs = [each.page.slug for each in (*made.pages, *made.unlisted)]
+    assert len(slugs) == len(set(slugs))
