@@ -36,9 +36,9 @@ def standalone_svg(chart: Chart, look: Look) -> bytes:
     return _picture(chart, look, _FILE_WIDTH, "svg")
 
 
-def chart_png(chart: Chart, look: Look) -> bytes:
-    """The same picture as `standalone_svg`."""
-    return _picture(chart, look, _FILE_WIDTH, "png")
+def chart_png(chart: Chart, look: Look, width: float = _FILE_WIDTH) -> bytes:
+    """The same picture as `standalone_svg`. `width` is in points."""
+    return _picture(chart, look, width, "png")
 
 
 def chart_inline(chart: Chart, look: Look) -> Markup:
