@@ -1,0 +1,179 @@
+"""A deck's fronts and backs, each on a page of its own with bleed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from dicepress.figures.style.colours import inks
+from dicepress.manuscript.manuscript import Card, Deck, Manuscript
+from dicepress.prose.html.tree import plain_text
+from dicepress.prose.names import file_title
+from dicepress.publish.pdf.geometry import BLEED, INCH, Geometry
+from dicepress.publish.pdf.internals.text_edges import runs_into_margin
+from dicepress.publish.pdf.markup import Part
+from dicepress.publish.pdf.rulebooks import letter_width
+from dicepress.publish.pdf.tree import has_class, inner_html
+from dicepress.publish.pdf.typesetter import Typesetter
+
+_TYPE_SCALES = (1.0, 0.94, 0.88, 0.82)
+_POKER_WIDTH = 63.5
+_PIXELS = 96 / INCH
+
+
+@dataclass(frozen=True)
+class Faces:
+    pdf: bytes
+    cards: tuple[tuple[int, int], ...]
+    """For each copy of each card, the pages of its front and its back, from 0."""
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Face:
+    """Equal faces are laid out once."""
+
+    side: str
+    heading: str = ""
+    title: str = ""
+    subtitle: str = ""
+    html: str = ""
+    accent: str = ""
+
+
+def _geometry(deck: Deck, scale: float = 1) -> Geometry:
+    """Type shrinks more slowly than the card, to stay legible on a small one."""
+    zoom = (min(deck.size) / _POKER_WIDTH) ** 0.6
+    margin = max(4.6 * zoom, BLEED)
+    size = round(8.5 * zoom * scale, 2)
+    return Geometry(*deck.size, margin, margin + 4.6 * zoom, margin, margin, size, BLEED)
+
+
+def faces(manuscript: Manuscript, deck: Deck) -> Faces:
+    chapters = tuple(card.chapter for card in deck.cards)
+    width = _geometry(deck).measure
+    typesetter = Typesetter(manuscript, chapters, deck.file, greyscale=False, chart_width=width)
+    # A back that differed from card to card would give the card away.
+    accents = {card.accent for card in deck.cards}
+    usual = _Face("usual-back", accent=accents.pop() if len(accents) == 1 else "")
+    names: dict[_Face, str] = {}
+    pairs = []
+    for card, part in zip(deck.cards, typesetter.parts, strict=True):
+        front, back = _sides(deck, card, part, usual)
+        names.setdefault(front, f"The card '{card.name}'")
+        names.setdefault(back, f"The back of the card '{card.name}'")
+        pairs += [(front, back)] * card.copies
+
+    layout = _Layout(typesetter, deck)
+    pages = layout.fitted(list(names))
+    document = layout.documents[0]
+    document.pages = [pages[face] for face in names]
+    document.complaints = [said for each in layout.documents for said in each.complaints]
+    pdf = typesetter.write(document, tagged=False, for_press=True)
+    too_full = [
+        f"{deck.file}: {names[face]} has more than fits, even in smaller type, and is cut short. "
+        "Shorten its text, or choose a larger size."
+        for face in layout.too_full
+    ]
+    number = {face: at for at, face in enumerate(names)}
+    said = [each for each in typesetter.warnings if not (too_full and "runs off the page" in each)]
+    return Faces(
+        pdf,
+        tuple((number[front], number[back]) for front, back in pairs),
+        tuple(dict.fromkeys([*too_full, *said])),
+    )
+
+
+def _sides(deck: Deck, card: Card, part: Part, usual: _Face) -> tuple[_Face, _Face]:
+    """What follows a page break is the back."""
+    front, back = Element("body"), Element("body")
+    front.text, side = part.body.text, front
+    for block in part.body:
+        if has_class(block, "page-break"):
+            side = back
+        else:
+            side.append(block)
+    heading = part.heading
+    if plain_text(heading) == file_title(deck.file):
+        heading = Element("h1")
+        heading.text = card.name
+    subtitle = str(card.chapter.page.front_matter.get("subtitle") or "")
+    return (
+        _Face(
+            "front",
+            inner_html(heading),
+            plain_text(heading),
+            subtitle,
+            inner_html(front),
+            card.accent,
+        ),
+        _Face("back", html=inner_html(back), accent=card.accent) if len(back) else usual,
+    )
+
+
+class _Layout:
+    def __init__(self, typesetter: Typesetter, deck: Deck) -> None:
+        self._typesetter, self._deck = typesetter, deck
+        self.documents: list[Any] = []
+        self.too_full: list[_Face] = []
+
+    def fitted(self, waiting: list[_Face]) -> dict[_Face, Any]:
+        """Each face's page, in the largest type at which it fits."""
+        pages: dict[_Face, Any] = {}
+        for scale in _TYPE_SCALES:
+            page = _geometry(self._deck, scale)
+            document = self._lay_out(dict.fromkeys(waiting, 0), page)
+            room = dict(zip(waiting, _spare_room(document, page), strict=True))
+            waiting = [face for face, spare in room.items() if spare < 0]
+            if scale == _TYPE_SCALES[-1]:
+                self.too_full, waiting = waiting, []
+            done = {face: max(room[face], 0) for face in room if face not in waiting}
+            if done:
+                self.documents.append(document := self._lay_out(done, page))
+                pages |= {face: run[0] for face, run in zip(done, _runs(document), strict=True)}
+            if not waiting:
+                break
+        return pages
+
+    def _lay_out(self, spare: dict[_Face, float], page: Geometry) -> Any:
+        """`spare` is the height that each face has left over, which its styles may share out."""
+        typesetter, settings = self._typesetter, self._typesetter.manuscript.settings
+        listed = []
+        for face, room in spare.items():
+            look = typesetter.manuscript.look
+            ink = inks(replace(look, accent=face.accent or look.accent))
+            is_usual = face.side == "usual-back"
+            drawing = "cards/back.svg" if is_usual else "cards/front.svg"
+            art = typesetter.draw(drawing, f"{face.accent[1:]}/{drawing}", page=page, card_ink=ink)
+            size = _title_size(settings.title if is_usual else face.title, page, is_usual)
+            listed.append(vars(face) | {"ink": ink, "art": art, "spare": room, "title_size": size})
+        return typesetter.lay_out("cards/cards.html", page, deck=self._deck, faces=listed)
+
+
+def _title_size(title: str, page: Geometry, on_back: bool) -> float:
+    """In points. No word is broken, and a front's title keeps to one line if it nearly does."""
+    size = page.type_size * (2.3 if on_back else 1.75)
+    word = max((sum(map(letter_width, word)) for word in title.split()), default=1)
+    line = page.measure / max(0.92 * sum(map(letter_width, title)), 1)
+    fitted = min(size, max(line if not on_back else 1.7 * line, 0.72 * size))
+    return round(max(min(fitted, page.measure / word), 0.55 * size), 2)
+
+
+def _runs(document: Any) -> list[list[Any]]:
+    """The pages that each face takes."""
+    runs: list[list[Any]] = []
+    for page in document.pages:
+        if f"dicepress-face-{len(runs)}" in page.anchors:
+            runs.append([])
+        runs[-1].append(page)
+    return runs
+
+
+def _spare_room(document: Any, page: Geometry) -> Iterator[float]:
+    """For each face, in millimetres. It is below zero if the face does not fit."""
+    for number, (first, *rest) in enumerate(_runs(document)):
+        if rest or runs_into_margin(first):
+            yield -1
+        else:
+            end = first.anchors[f"dicepress-end-{number}"][1] / _PIXELS
+            yield round(page.height - page.bottom - end, 2)

@@ -1,0 +1,1 @@
+"""Files for print on demand: interiors, covers and their preflight."""

@@ -1,0 +1,1 @@
+"""A finished PDF made opaque, in the inks and with the boxes that a printer takes."""

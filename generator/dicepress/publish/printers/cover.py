@@ -1,0 +1,111 @@
+"""A paperback's cover: back, spine and front on one sheet."""
+
+from collections.abc import Iterator
+
+from dicepress.book.settings import Edition
+from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import Note
+from dicepress.manuscript.manuscript import Manuscript
+from dicepress.publish.output import Output
+from dicepress.publish.pdf.geometry import INCH, Geometry, book_geometry
+from dicepress.publish.pdf.markup import Part
+from dicepress.publish.pdf.rulebooks import front_cover, letter_width
+from dicepress.publish.pdf.tree import inner_html
+from dicepress.publish.pdf.typesetter import Typesetter
+from dicepress.publish.printers.finishing import Finisher
+from dicepress.publish.printers.marks.shapes import Box
+from dicepress.publish.printers.placing import OVERLAP, Placement, Side, placed
+from dicepress.publish.printers.requirements import POINTS, Printer
+
+_MM = POINTS / INCH
+# In millimetres: how far a fold may wander, and the least and greatest size of a spine's type.
+_DRIFT = INCH / 16
+_SPINE_TYPE = (2, 6)
+_TYPE_SCALES = (1.0, 0.9, 0.8, 0.7)
+
+
+def cover(manuscript: Manuscript, edition: Edition, pages: int) -> Output:
+    file, settings = f"cover-{edition}.pdf", manuscript.settings
+    finisher = Finisher(manuscript, edition, "cover")
+    printer = finisher.printer
+    spine = settings.printing.spine.get(edition) or printer.spine(pages) * INCH
+    page = book_geometry(settings.page_size, edition)
+    blurbs = (manuscript.blurb,) if manuscript.blurb else ()
+    typesetter = Typesetter(manuscript, blurbs, file, greyscale=False, chart_width=page.chart_width)
+    has_text = pages >= printer.fewest_pages_for_spine_text
+    values = {
+        "front": front_cover(typesetter, page),
+        "back_art": typesetter.draw("wrap/back.svg", "back.svg", page=page),
+        "blurb": next((_blurb(part) for part in typesetter.parts), None),
+        "spine": {"width": spine} | _spine_text(manuscript, page, spine if has_text else 0),
+    }
+    for scale in _TYPE_SCALES:
+        document = typesetter.lay_out("wrap/wrap.html", page, scale=scale, **values)
+        if len(document.pages) == 3:
+            break
+    else:
+        raise DicepressError(
+            "The blurb is too long for the back cover.",
+            file=blurbs[0].page.file if blurbs else "book.toml",
+            place="" if blurbs else "description",
+            fix="Shorten it.",
+        )
+    panels = typesetter.write(document, tagged=False, for_press=True)
+    remarks = (*typesetter.warnings, *_doubts(manuscript, file, printer, pages, edition))
+    return finisher.finished(placed(panels, [_sheet(page, spine)]), file, remarks)
+
+
+def _blurb(part: Part) -> dict[str, object]:
+    """A file with no heading is given its own name as one, which is not for printing."""
+    is_named = part.chapter.page.title.casefold() != "blurb"
+    heading = inner_html(part.heading) if is_named else ""
+    return {"file": part.file, "heading": heading, "html": inner_html(part.body)}
+
+
+def _spine_text(manuscript: Manuscript, page: Geometry, spine: float) -> dict[str, object]:
+    """The title and authors at the largest size that fits, or else the title alone, or nothing."""
+    settings, (least, greatest) = manuscript.settings, _SPINE_TYPE
+    for authors in (" · ".join(settings.authors), ""):
+        ems = sum(map(letter_width, settings.title + authors)) + 2
+        size = min(spine - 2 * _DRIFT, (page.height - 1.5 * INCH) / ems, greatest)
+        if size >= least:
+            return {"size": round(size, 2), "authors": authors}
+    return {"size": 0, "authors": ""}
+
+
+def _sheet(page: Geometry, spine: float) -> Side:
+    """The panels come in the order back, spine, front. The spine is laid out on its side."""
+    width, height, bleed = page.width * _MM, page.height * _MM, page.bleed * _MM
+    edges = (0, width, width + spine * _MM, 2 * width + spine * _MM)
+    placements = []
+    for number in range(3):
+        trim = Box(edges[number], 0, edges[number + 1], height)
+        shown = trim.grown(bleed)
+        if number:
+            shown = shown._replace(left=trim.left)
+        if number < 2:
+            shown = shown._replace(right=trim.right + OVERLAP)
+        placements.append(Placement(number, trim, shown, turned=number == 1))
+    return Side(Box(0, 0, edges[-1], height), placements, bleed)
+
+
+def _doubts(
+    manuscript: Manuscript, file: str, printer: Printer, pages: int, edition: str
+) -> Iterator[str]:
+    chosen, estimate = manuscript.settings.printing, printer.spine(pages) * INCH
+    given = chosen.spine.get(edition)
+    if chosen.binding == "hardback":
+        yield (
+            f"{file}: This is a paperback's cover, and a hardback's must wrap round its boards. "
+            f"Make that one on {printer.name}'s template."
+        )
+    elif given is None and printer.spine_from_template:
+        yield Note(
+            f"{file}: The spine of {estimate:.1f} mm is an estimate. Get {printer.name}'s template "
+            f"for {pages} pages, and set spine under [printing] in book.toml to its width."
+        )
+    elif given and not 0.5 < given / estimate < 2:
+        yield Note(
+            f"{file}: The spine is set to {given:.1f} mm, and {pages} pages usually take about "
+            f"{estimate:.1f} mm. Check spine under [printing] in book.toml."
+        )

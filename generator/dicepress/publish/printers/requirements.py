@@ -1,0 +1,62 @@
+"""What each printer asks of a file. templates/printers/printers.toml holds the figures."""
+
+import tomllib
+from functools import cache
+
+from pydantic import BaseModel, ConfigDict
+
+from dicepress.core.resources import TEMPLATES
+
+POINTS = 72
+
+
+class Printer(BaseModel):
+    """Lengths are in inches. A figure that is left out is not asked for."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    sources: dict[str, tuple[str, ...]]
+    output_condition: str = ""
+    """Given by a printer that takes only PDF/X."""
+    most_ink: int = 400
+    small_text: float = 0
+    bleed: float
+    spine_bleed: float
+    clear_at_spine: float = 0
+    text_margin: float
+    gutters: tuple[tuple[int, float], ...] = ()
+    art_margin: float = 0
+    art_gutter: float = 0
+    fewest_pages: dict[str, int] = {}
+    most_pages: int | None = None
+    page_multiple: int
+    small_page: tuple[float, float] = (0, 0)
+    small_page_multiple: int = 0
+    last_page_blank: bool = False
+    least_ppi: int
+    most_ppi: int
+    spine_from_template: bool = False
+    pages_per_inch: int
+    spine_allowance: float
+    fewest_pages_for_spine_text: int
+
+    def gutter(self, pages: int) -> float:
+        """The least room between the spine and any text."""
+        widest = self.gutters[-1][1] if self.gutters else self.text_margin
+        return next((margin for most, margin in self.gutters if pages <= most), widest)
+
+    def padded(self, pages: int, *, ends_blank: bool = False) -> int:
+        """The page count once blank pages are added."""
+        pages += self.last_page_blank and not ends_blank
+        return -(-pages // self.page_multiple) * self.page_multiple
+
+    def spine(self, pages: int) -> float:
+        return pages / self.pages_per_inch + self.spine_allowance
+
+
+@cache
+def printers() -> dict[str, Printer]:
+    """By the edition that is made for each."""
+    text = (TEMPLATES / "printers" / "printers.toml").read_text(encoding="utf-8")
+    return {edition: Printer(**figures) for edition, figures in tomllib.loads(text).items()}
