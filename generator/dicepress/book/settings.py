@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from dicepress.book.printing import Printing
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.core.resources import TEMPLATES
 from dicepress.figures.style.look import DEFAULT_ACCENT
@@ -14,7 +15,7 @@ from dicepress.figures.style.look import DEFAULT_ACCENT
 FORMAT = 1
 PageSize = Literal["A5", "A4", "letter", "half-letter", "6x9"]
 SheetSize = Literal["A4", "letter"]
-Edition = Literal["screen", "greyscale", "print", "booklet"]
+Edition = Literal["screen", "greyscale", "print", "drivethru", "booklet"]
 
 
 @cache
@@ -26,7 +27,7 @@ def template_words() -> dict[str, str]:
     return words
 
 
-def _colour(text: str) -> str:
+def colour(text: str) -> str:
     match = re.fullmatch(r"#?([0-9a-f]{3}|[0-9a-f]{6})", text.strip().lower())
     if not match:
         raise DicepressError(f"'{text}' is not a colour.", fix='Write it as "#1f5c7a".')
@@ -115,7 +116,9 @@ class BookSettings(_Table):
     editions: Annotated[
         tuple[Annotated[Edition, BeforeValidator(_spelt_grey)], ...], Field(min_length=1)
     ] = ("screen",)
-    accent: Annotated[str, AfterValidator(_colour)] = DEFAULT_ACCENT
+    also_build: tuple[Literal["cover", "cards"], ...] = ()
+    printing: Printing = Printing()
+    accent: Annotated[str, AfterValidator(colour)] = DEFAULT_ACCENT
     fonts: Fonts = Fonts()
     cover_image: str = ""
     words: Annotated[dict[str, str], AfterValidator(_known_words)] = {}

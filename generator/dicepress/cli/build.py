@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from dicepress.publish.output import Output
     from dicepress.publish.output_folder import Installed
 
-_ALSO_CALLED = {"quick-reference": "quickref", "website": "site"}
+_ALSO_CALLED = {"quick-reference": "quickref", "website": "site", "covers": "cover"}
 StrictOption = Annotated[
     bool, typer.Option("--strict", help="Write nothing and exit with 1 if there is any warning.")
 ]
@@ -30,13 +30,16 @@ def build(
     targets: Annotated[
         list[str] | None,
         typer.Argument(
-            help="rulebook, quickref, handouts, site, charts or tables; all by default."
+            help="rulebook, quickref, handouts, site, charts or tables, which are all made by "
+            "default; or cover or cards."
         ),
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("build"),
     edition: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="screen, greyscale, print or booklet. May be repeated."),
+        typer.Option(
+            metavar="NAME", help="screen, greyscale, print, drivethru or booklet. May be repeated."
+        ),
     ] = None,
     page_size: Annotated[
         str | None, typer.Option(metavar="SIZE", help="A5, A4, letter, half-letter or 6x9.")
@@ -51,7 +54,7 @@ def build(
     no_code: NoCodeOption = False,
     jobs: JobsOption = 0,
 ) -> None:
-    """Make the rulebook, quick reference, handouts, site, charts and tables."""
+    """Make the rulebook, quick reference, handouts, site, charts, tables, cover or cards."""
     from dicepress.publish.build import PDF_TARGETS
     from dicepress.publish.out_of_date import left_behind
     from dicepress.publish.output_folder import check_place, install
@@ -63,11 +66,17 @@ def build(
     settings = [f"book.{key}={value!r}" for key, value in flags.items() if value]
     with chosen_book(book, [*(changes or []), *settings], no_code, jobs) as opened:
         check_place(out, opened.folder.root)
+        wanted += [] if targets else opened.settings.also_build
         manuscript, outputs = made_outputs(opened, wanted, strict=strict, no_pdf=no_pdf)
         if wanted == ["quickref"] and not outputs["quickref"].files:
             raise DicepressError(
                 "The book has no quick reference.",
                 fix="Write it as quick-reference.md, beside book.toml.",
+            )
+        if wanted == ["cards"] and not manuscript.decks:
+            raise DicepressError(
+                "The book has no cards.",
+                fix="Write one card's design as cards/NAME.md, as docs/cards.md shows.",
             )
         # An edition asked for by name is made beside the others, not in their place.
         complete = [target for target in outputs if not (edition and target in PDF_TARGETS)]
@@ -93,6 +102,7 @@ def made_outputs(
         # An aim may take as long as the chapters that were skipped.
         claims = [claim for sheet in manuscript.sheets for claim in sheet.claims]
         checks = all_checks(book, manuscript) if manuscript.chapters else claims
+        checks = [*checks, *(claim for part in manuscript.extras for claim in part.claims)]
         misses = [miss(check) for check in checks if not check.met]
         outputs = make(manuscript, wanted, with_pdfs=not (no_pdf or no_pdfs))
     made = [warning for each in outputs.values() for warning in each.warnings]
@@ -105,9 +115,9 @@ def made_outputs(
 
 
 def _targets(names: list[str] | None) -> list[str]:
-    from dicepress.publish.build import TARGETS
+    from dicepress.publish.build import TARGETS, USUAL_TARGETS
 
-    wanted = [_ALSO_CALLED.get(name.lower(), name.lower()) for name in names or TARGETS]
+    wanted = [_ALSO_CALLED.get(name.lower(), name.lower()) for name in names or USUAL_TARGETS]
     for name in wanted:
         if name not in TARGETS:
             fix = "To build a book in a folder, write --book DIR." if Path(name).is_dir() else ""

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from dicepress.book.book import Book
 from dicepress.book.folder import BookFolder
@@ -13,7 +14,7 @@ from dicepress.core.remarks import listening
 from dicepress.core.workers import in_processes
 from dicepress.figures.style.look import Look
 from dicepress.figures.values import Figure, with_free_id
-from dicepress.manuscript.manuscript import Chapter, Manuscript
+from dicepress.manuscript.manuscript import Chapter, Deck, Manuscript
 from dicepress.manuscript.order.arranging import arranged
 from dicepress.manuscript.order.files import at_setting, chapter_files, markdown_in
 from dicepress.manuscript.order.growing import folder_pages, unmarked, with_tree
@@ -22,6 +23,7 @@ from dicepress.prose.names import Names
 
 _FONTS = (".ttf", ".otf", ".woff", ".woff2")
 _MOST_TASKS = 40
+_BLURB = "blurb.md"
 _QUICK_REFERENCE = "quick-reference.md"
 
 
@@ -36,7 +38,12 @@ def write_manuscript(book: Book, only: Collection[str] | None = None) -> Manuscr
     slugs = file_slugs([*files, *every_sheet])
     bare = Manuscript(book.settings, (), look=look_of(book), assets=_assets(book))
     with book.in_force():
-        if only is not None and sheet_files.keys() >= set(only):
+        if "cards" in (only or ()):
+            decks = _written(book, markdown_in(folder, "cards"), as_decks=True)
+            bare = replace(bare, decks=tuple(map(_with_cards_bound, decks)))
+        if "cover" in (only or ()) and folder.has(_BLURB):
+            bare = replace(bare, blurb=_by_itself(*_written(book, [_BLURB])))
+        if only is not None and {*sheet_files, "cards"} >= set(only):
             wanted = [file for name, each in sheet_files.items() if name in only for file in each]
             alone = _standing_alone(_written(book, wanted), slugs)
             if len(alone) == len(wanted):
@@ -80,6 +87,20 @@ def _keys(book: Book, files: Sequence[str]) -> dict[str, str]:
     return {file: fingerprint((shared, file)) for file in files}
 
 
+def _by_itself(part: Chapter) -> Chapter:
+    """For a card or a cover, where a link or a term that leads to a chapter is plain text."""
+    (bound,) = _bound([part], 0)
+    return unmarked(replace(bound, page=replace(bound.page, warnings=part.page.warnings)))
+
+
+def _with_cards_bound(deck: Deck) -> Deck:
+    taken: dict[str, Figure] = {}
+    cards = (
+        replace(card, chapter=_by_itself(_with_own_ids(card.chapter, taken))) for card in deck.cards
+    )
+    return replace(deck, cards=tuple(cards))
+
+
 def _key_with_rules(book: Book, key: str, read: Collection[str]) -> str:
     return fingerprint((key, sorted(read), book.rules.values_of(read)))
 
@@ -100,13 +121,15 @@ def _stored(book: Book, key: str, checked: set[object]) -> Chapter | None:
     return chapter  # type: ignore[no-any-return]
 
 
-def _write(book: Book, keys: Mapping[str, str]) -> dict[str, Chapter]:
+def _write(book: Book, keys: Mapping[str, str], as_decks: bool = False) -> dict[str, Any]:
+    from dicepress.manuscript.decks import write_deck
     from dicepress.manuscript.render import write_chapter
 
+    write: Any = write_deck if as_decks else write_chapter
     folder, chapters = BookFolder(book.folder.root), {}
     for file, key in keys.items():
         folder.seen = {}
-        chapters[file], read = write_chapter(book, folder, file)
+        chapters[file], read = write(book, folder, file)
         # Code that can read files or the clock may answer differently tomorrow.
         if all(each.pure for each in book.rules.mechanics if each.name in read):
             cache.store(key, read)
@@ -114,8 +137,11 @@ def _write(book: Book, keys: Mapping[str, str]) -> dict[str, Chapter]:
     return chapters
 
 
-def _written(book: Book, files: Sequence[str]) -> list[Chapter]:
+def _written(book: Book, files: Sequence[str], *, as_decks: bool = False) -> list[Any]:
+    """A Chapter for each file, or a Deck."""
     keys = _keys(book, files)
+    if as_decks:
+        keys = {file: fingerprint((key, "deck")) for file, key in keys.items()}
     checked: set[object] = set()
     chapters = {file: _stored(book, keys[file], checked) for file in files}
     stale = [file for file in files if chapters[file] is None]
@@ -123,7 +149,7 @@ def _written(book: Book, files: Sequence[str]) -> list[Chapter]:
     size = 1 + len(stale) // _MOST_TASKS
     batches = [stale[start : start + size] for start in range(0, len(stale), size)]
     tasks = [
-        (f"Answering {batch[0]}", partial(_write, book, {file: keys[file] for file in batch}))
+        (f"Answering {batch[0]}", partial(_write, book, {f: keys[f] for f in batch}, as_decks))
         for batch in batches
     ]
     for written in in_processes(tasks):
@@ -182,6 +208,9 @@ def _assets(book: Book) -> dict[str, bytes]:
     if cover := book.settings.cover_image:
         with at_setting(book, "cover_image"):
             assets[cover] = folder.read(cover)
+    if profile := book.settings.printing.profile:
+        with at_setting(book, "printing", "profile"):
+            assets[profile] = folder.read(profile)
     return assets
 
 

@@ -54,6 +54,26 @@ class Chapter:
         return self.page, self.figures
 
 
+@dataclass(frozen=True)
+class Card:
+    chapter: Chapter
+    name: str
+    copies: int
+    accent: str
+    """Empty for the book's."""
+
+
+@dataclass(frozen=True)
+class Deck:
+    file: str
+    name: str
+    """For its outputs' names."""
+    title: str
+    size: tuple[float, float]
+    """A card's width and height, in millimetres."""
+    cards: tuple[Card, ...]
+
+
 def title_page(file: str, slug: str, title: str, id: str) -> Chapter:
     """For a folder with no text of its own."""
     html = f'<h1 id="{escape(id)}">{escape(title)}</h1>\n'
@@ -69,7 +89,7 @@ class Manuscript:
     handouts: tuple[Chapter, ...] = ()
     look: Look = field(default_factory=Look)
     assets: Mapping[str, bytes] = field(default_factory=dict)
-    """By path in the book: the cover image, and all under its templates/ and site/ folders."""
+    """By path in the book: its cover image and profile, and all under templates/ and site/."""
     alone: Mapping[str, Chapter] = field(default_factory=dict)
     """By file: the sheets that need no chapter, with ids that no chapter has had a say in."""
     tree: tuple[Node, ...] = ()
@@ -79,6 +99,15 @@ class Manuscript:
     chapters, and a SUMMARY.md."""
     remarks: tuple[str, ...] = ()
     """Warnings and notes about the order."""
+    decks: tuple[Deck, ...] = ()
+    blurb: Chapter | None = None
+    """This and the decks are answered only when their outputs are wanted."""
+
+    @property
+    def extras(self) -> tuple[Chapter, ...]:
+        """The blurb and the cards."""
+        cards = (card.chapter for deck in self.decks for card in deck.cards)
+        return (*filter(None, [self.blurb]), *cards)
 
     @property
     def outline(self) -> tuple[Node, ...]:
@@ -124,5 +153,6 @@ class Manuscript:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        said = (each for part in self.parts for each in (*part.warnings, *part.page.warnings))
+        parts = (*self.parts, *self.extras)
+        said = (each for part in parts for each in (*part.warnings, *part.page.warnings))
         return once_for_each_kind([*said, *self.remarks])

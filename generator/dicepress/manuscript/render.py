@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial, wraps
 from types import CodeType
 from typing import Any, TypeAlias
@@ -34,6 +34,7 @@ from dicepress.values.display import Shown, is_number, number_in, show
 
 _MACROS = "templates/macros"
 _PRINTED_FRONT_MATTER = ("title", "subtitle", "summary", "description")
+_CARD_FRONT_MATTER = (*_PRINTED_FRONT_MATTER, "accent")
 # Rounding a figure takes about as long as so many turns of a loop.
 _PRINTING_STEPS = 8
 _MOST_KEPT = 64
@@ -45,8 +46,13 @@ _Noted: TypeAlias = tuple[_Asked, str, Any, _Values, _Values]
 _compiled: dict[tuple[str, str | None, str | None], CodeType] = {}
 
 
-def write_chapter(book: Book, folder: BookFolder, file: str) -> tuple[Chapter, set[str]]:
-    """The chapter, and the rules that it read. `folder` is left knowing the files it looked at."""
+def write_chapter(
+    book: Book, folder: BookFolder, file: str, card: Mapping[str, object] | None = None
+) -> tuple[Chapter, set[str]]:
+    """The chapter, and the rules that it read. `folder` is left knowing the files it looked at.
+
+    `card` holds the names that one card of a deck sees.
+    """
     environment = _ChapterEnvironment(book.settings.language, folder)
     questions = Questions(book, environment)
     tools = FigureCalls(questions)
@@ -63,6 +69,7 @@ def write_chapter(book: Book, folder: BookFolder, file: str) -> tuple[Chapter, s
         return text
 
     environment.filters["markdown"] = as_markdown
+    environment.globals.update(card or {})
     # A book's own names win, so that a new mark breaks no book.
     environment.globals.setdefault("stat_block", stat_block)
     environment.globals.update(
@@ -76,7 +83,9 @@ def write_chapter(book: Book, folder: BookFolder, file: str) -> tuple[Chapter, s
     ):
         _add_macros(environment, folder)
         markdown = environment.get_template(file).render()
-        front_matter = _answered(prepare(folder.text(file), file).front_matter, environment, file)
+        keys = _PRINTED_FRONT_MATTER if card is None else _CARD_FRONT_MATTER
+        written = prepare(folder.text(file), file).front_matter
+        front_matter = _answered(written, keys, environment, file)
         page = read_page(markdown, file, front_matter, folder, book.settings.language, embedded)
     figures = (each for each in tools.made.values() if f'data-figure="{each.id}"' in page.html)
     warnings = tuple(dict.fromkeys(remarks.warnings))
@@ -85,11 +94,11 @@ def write_chapter(book: Book, folder: BookFolder, file: str) -> tuple[Chapter, s
 
 
 def _answered(
-    front_matter: dict[str, object], environment: Environment, file: str
+    front_matter: dict[str, object], keys: tuple[str, ...], environment: Environment, file: str
 ) -> dict[str, object]:
     """The front matter, with the questions in its printed entries answered."""
     answered = dict(front_matter)
-    for key in _PRINTED_FRONT_MATTER:
+    for key in keys:
         if isinstance(text := answered.get(key), str) and re.search(r"\{[{%]", text):
             code = environment.compile(prepare(text, file).template, filename=file)
             template = Template.from_code(environment, code, environment.make_globals(None))

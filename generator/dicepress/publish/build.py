@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from dicepress.book.printing import PRINTER_EDITIONS
+from dicepress.book.settings import Edition
 from dicepress.core import cache as store
 from dicepress.core.fingerprint import code_fingerprint, fingerprint, product_fingerprint
 from dicepress.core.remarks import listening
@@ -13,13 +15,15 @@ from dicepress.figures.charts.formats import chart_files
 from dicepress.figures.style.look import Look
 from dicepress.figures.tables.formats import table_csv
 from dicepress.figures.values import Chart, Table
-from dicepress.manuscript.manuscript import Manuscript
+from dicepress.manuscript.manuscript import Deck, Manuscript
 from dicepress.publish import pdf
 from dicepress.publish.output import Download, Output
 from dicepress.publish.website import website
 
-TARGETS = ("rulebook", "quickref", "handouts", "site", "charts", "tables")
-PDF_TARGETS = TARGETS[:3]
+USUAL_TARGETS = ("rulebook", "quickref", "handouts", "site", "charts", "tables")
+# The others are made when they are named, on the command line or in `also_build`.
+TARGETS = (*USUAL_TARGETS, "cover", "cards")
+PDF_TARGETS = ("rulebook", "quickref", "handouts", "cover", "cards")
 _QUICK_REFERENCE = "quick-reference"
 
 
@@ -46,21 +50,54 @@ def _tables(tables: list[Table]) -> Output:
     return Output({f"tables/{table.id}.csv": table_csv(table) for table in tables})
 
 
+def _interior(manuscript: Manuscript, edition: Edition) -> Output:
+    from dicepress.publish.printers.interior import interior
+
+    return interior(manuscript, edition)
+
+
+def _cover(outside: Manuscript, edition: Edition, inside: Output) -> Output:
+    from dicepress.publish.printers.cover import cover
+    from dicepress.publish.printers.interior import page_count
+
+    return cover(outside, edition, page_count(*inside.files.values()))
+
+
+def _deck(manuscript: Manuscript, deck: Deck, pdf_x: bool) -> Output:
+    from dicepress.publish.cards.decks import deck_files
+
+    return deck_files(manuscript, deck, pdf_x)
+
+
 def _only(manuscript: Manuscript, unused: str, **changes: Any) -> Manuscript:
     """The manuscript without what an output does not print, so that it cannot outdate it."""
     assets = {k: v for k, v in manuscript.assets.items() if not k.startswith(unused)}
-    settings = manuscript.settings.model_copy(update={"aims": (), "editions": ()})
+    unset = dict.fromkeys(("aims", "editions", "also_build"), ())
+    settings = manuscript.settings.model_copy(update=unset)
+    changes = {"decks": (), "blurb": None} | changes
     return replace(manuscript, settings=settings, assets=assets, alone={}, remarks=(), **changes)
 
 
+def _in_print(manuscript: Manuscript) -> Manuscript:
+    return _only(manuscript.for_medium("print"), "site/", quick_reference=None, handouts=())
+
+
+def _rulebook_job(book: Manuscript, edition: Edition) -> Job:
+    file = "rulebook.pdf" if edition == "screen" else f"rulebook-{edition}.pdf"
+    make = _interior if edition in PRINTER_EDITIONS else pdf.rulebook
+    offered = None
+    if edition != "drivethru":  # Only the book's publisher has a use for that file.
+        offered = Download(file, book.settings.word(f"edition_{edition}"))
+    return Job("rulebook", file, make, (book, edition), offered)
+
+
 def _pdf_jobs(manuscript: Manuscript) -> Iterator[Job]:
-    settings = manuscript.settings
-    book = _only(manuscript.for_medium("print"), "site/", quick_reference=None, handouts=())
+    settings, book = manuscript.settings, _in_print(manuscript)
     for edition in dict.fromkeys(settings.editions):
-        file = "rulebook.pdf" if edition == "screen" else f"rulebook-{edition}.pdf"
-        offered = Download(file, settings.word(f"edition_{edition}"))
-        yield Job("rulebook", file, pdf.rulebook, (book, edition), offered)
+        yield _rulebook_job(book, edition)
     bare = replace(book, chapters=(), tree=())
+    for deck in manuscript.decks:
+        yield Job("cards", deck.file, _deck, (bare, deck, "drivethru" in settings.editions))
     for sheet in manuscript.sheets:
         quick = sheet is manuscript.quick_reference
         printed = manuscript.alone.get(sheet.page.file, sheet)
@@ -106,22 +143,43 @@ def _make(job: Job, key: str) -> Output:
     return made
 
 
-def make(manuscript: Manuscript, targets: Collection[str], *, with_pdfs: bool) -> dict[str, Output]:
-    """The files of each target. The site holds copies of the PDFs that it links to."""
-    jobs = list(_jobs(manuscript, targets, with_pdfs))
+def _results(jobs: list[Job]) -> list[Output]:
     keys = [job.key for job in jobs]
     results: list[Output] = [store.load(key) for key in keys]
     stale = [index for index, made in enumerate(results) if made is store.MISSING]
     tasks = [(f"Making {jobs[i].name}", partial(_make, jobs[i], keys[i])) for i in stale]
     for index, made in zip(stale, in_processes(tasks), strict=True):
         results[index] = made
+    return results
 
+
+def _covers(manuscript: Manuscript, made: dict[str, Output]) -> list[Output]:
+    """A spine is as wide as its interior is thick, so covers come after the files `made`."""
+    book = _in_print(manuscript)
+    outside = replace(book, chapters=(), tree=(), blurb=manuscript.blurb)
+    chosen = [each for each in manuscript.settings.editions if each in PRINTER_EDITIONS]
+    editions: list[Edition] = chosen or ["print"]
+    jobs = []
+    for edition in dict.fromkeys(editions):
+        job = _rulebook_job(book, edition)
+        inside = made.get(job.name) or _results([job])[0]
+        jobs.append(Job("cover", f"cover-{edition}.pdf", _cover, (outside, edition, inside)))
+    return _results(jobs)
+
+
+def make(manuscript: Manuscript, targets: Collection[str], *, with_pdfs: bool) -> dict[str, Output]:
+    """The files of each target. The site holds copies of the PDFs that it links to."""
+    jobs = list(_jobs(manuscript, targets, with_pdfs))
+    results = _results(jobs)
     parts: dict[str, list[Output]] = {target: [] for target in TARGETS}
     for job, made in zip(jobs, results, strict=True):
         parts[job.target].append(made)
         if job.download:
             copies = {f"site/downloads/{name}": data for name, data in made.files.items()}
             parts["site"].append(Output(copies, made.warnings))
+    if with_pdfs and "cover" in targets:
+        by_name = {job.name: made for job, made in zip(jobs, results, strict=True)}
+        parts["cover"] = _covers(manuscript, by_name)
     parts["tables"].append(_tables([f for f in manuscript.figures if isinstance(f, Table)]))
     wanted = [
         each for each in TARGETS if each in targets and (with_pdfs or each not in PDF_TARGETS)

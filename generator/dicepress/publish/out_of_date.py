@@ -14,7 +14,7 @@ from dicepress.book.folder import OUTPUT_MARK
 from dicepress.core.fingerprint import fingerprint
 from dicepress.figures.values import Chart, Table
 from dicepress.manuscript.manuscript import Manuscript
-from dicepress.manuscript.order.files import chapter_files
+from dicepress.manuscript.order.files import chapter_files, markdown_in
 
 _SHEETS = ("quickref", "handouts")
 
@@ -29,23 +29,27 @@ def left_behind(
         earlier = {name: list(pair) for name, pair in dict(json.loads(record.read_bytes())).items()}
     chapters = [book.folder.read(path) for path in chapter_files(book)]
     sources = fingerprint((book.rules.flat, book.rosters, chapters))
-    now = {target: [_printed(manuscript, target), sources] for target in made}
+    now = {target: [_printed(book, manuscript, target), sources] for target in made}
     with contextlib.suppress(OSError):
         record.write_text(json.dumps(earlier | now), encoding="utf-8")
 
     others = [target for target in earlier if target in present and target not in made]
     if manuscript.chapters:
-        stale = [each for each in others if earlier[each][:1] != [_printed(manuscript, each)]]
+        stale = [t for t in others if earlier[t][:1] != [_printed(book, manuscript, t)]]
     else:
         stale = [each for each in others if earlier[each][1:] != [sources]]
     if not stale:
         return []
-    verdict = "are now" if manuscript.chapters else "may now be"
+    verdict = "are now" if manuscript.chapters and "cards" not in stale else "may now be"
     names = ", ".join(f"{out / each}" if (out / each).is_dir() else each for each in stale)
-    return [f"These {verdict} out of date: {names}. To mend that, run: dicepress build"]
+    command = " ".join(["dicepress build", *(stale if {"cover", "cards"} & set(stale) else ())])
+    return [f"These {verdict} out of date: {names}. To mend that, run: {command}"]
 
 
-def _printed(manuscript: Manuscript, target: str) -> str:
+def _printed(book: Book, manuscript: Manuscript, target: str) -> str:
+    if target == "cards":  # Most builds do not answer them, so their sources stand in.
+        designs = [book.folder.read(path) for path in markdown_in(book.folder, "cards")]
+        return fingerprint((book.rules.flat, book.rosters, designs, manuscript.look))
     if target in ("tables", "charts"):
         kind = Table if target == "tables" else Chart
         return fingerprint([each for each in manuscript.figures if isinstance(each, kind)])

@@ -1,14 +1,16 @@
 """Page sizes and margins, in millimetres.
 
-Every edition of a size has the same text block, so a page number means the same in all of them.
+Every edition of a size has the same text block, so a page number means the same in all of them,
+unless a printer's gutter leaves no room for that block.
 """
 
 from dataclasses import dataclass, replace
 
+from dicepress.book.printing import PRINTER_EDITIONS
 from dicepress.book.settings import Edition, PageSize
 
 INCH = 25.4
-# Lulu asks for 0.125 in of bleed, margins of 0.5 in, and at least 0.2 in more at the spine.
+# These meet both printers' figures, as the preflight checks.
 BLEED = 0.125 * INCH
 SAFE_MARGIN = 0.5 * INCH
 GUTTER = 0.25 * INCH
@@ -46,12 +48,14 @@ SIZES: dict[PageSize, Geometry] = {
 }
 
 
-def book_geometry(size: PageSize, edition: Edition) -> Geometry:
+def book_geometry(size: PageSize, edition: Edition, gutter: float = 0) -> Geometry:
+    """`gutter` is the least inner margin that a printer allows."""
     page = SIZES[size]
-    if edition != "print":
+    if edition not in PRINTER_EDITIONS:
         return page
-    shift = min(page.outer - SAFE_MARGIN, GUTTER)
-    return replace(page, inner=page.inner + shift, outer=page.outer - shift, bleed=BLEED)
+    shift = min(page.outer - SAFE_MARGIN, max(GUTTER, gutter - page.inner))
+    inner = max(page.inner + shift, gutter)
+    return replace(page, inner=inner, outer=page.outer - shift, bleed=BLEED)
 
 
 def sheet_geometry(size: PageSize, *, landscape: bool, scale: float) -> Geometry:

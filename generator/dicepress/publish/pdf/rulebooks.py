@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from dicepress.book.printing import PRINTER_EDITIONS
 from dicepress.book.settings import Edition
 from dicepress.core.errors import DicepressError
 from dicepress.manuscript.manuscript import Manuscript
@@ -25,10 +26,11 @@ _FEWEST_TERMS = 5
 _SHORT_CONTENTS = 8
 
 
-def rulebook(manuscript: Manuscript, edition: Edition = "screen") -> Output:
+def rulebook(manuscript: Manuscript, edition: Edition = "screen", gutter: float = 0) -> Output:
+    """A printer's edition is only laid out here. `publish.printers` finishes it."""
     file = "rulebook.pdf" if edition == "screen" else f"rulebook-{edition}.pdf"
-    page = book_geometry(manuscript.settings.page_size, edition)
-    grey = edition == "greyscale"
+    page = book_geometry(manuscript.settings.page_size, edition, gutter)
+    grey, for_press = edition == "greyscale", edition in PRINTER_EDITIONS
     typesetter = Typesetter(
         manuscript, manuscript.pages, file, greyscale=grey, chart_width=page.chart_width
     )
@@ -51,9 +53,7 @@ def rulebook(manuscript: Manuscript, edition: Edition = "screen") -> Output:
         _fill_index(typesetter, page, document, mentions)
     if edition == "print" and len(document.pages) % 2:
         document.pages += typesetter.lay_out("blank.html", page).pages
-    pdf = typesetter.write(
-        document, tagged=edition in ("screen", "greyscale"), for_press=edition == "print"
-    )
+    pdf = typesetter.write(document, tagged=edition in ("screen", "greyscale"), for_press=for_press)
     return Output(
         {file: impose(pdf) if edition == "booklet" else pdf},
         tuple(dict.fromkeys(typesetter.warnings)),
@@ -72,8 +72,8 @@ def _front(
         line = {"number": 0, "sections": [], "kind": "chapter", "depth": 0, "label": ""}
         contents.append({"id": INDEX, "title": settings.word("index")} | line)
     lines = sum(1 + len(entry["sections"]) for entry in contents)
-    picture = _cover_image(typesetter) if edition != "print" else ""
-    plain = edition == "print" or typesetter.manuscript.look.greyscale
+    picture = _cover_image(typesetter) if edition not in PRINTER_EDITIONS else ""
+    plain = edition in PRINTER_EDITIONS or typesetter.manuscript.look.greyscale
     short = 1 < lines <= _SHORT_CONTENTS and not picture
     return {
         "picture": picture,
@@ -84,6 +84,11 @@ def _front(
         "lines": lines,
         "short": short,
     }
+
+
+def front_cover(typesetter: Typesetter, page: Geometry) -> dict[str, object]:
+    """For cover.html, as the outside of a printed book: with no contents or imprint on it."""
+    return _front(typesetter, [], page, "screen", False) | {"contents": True}
 
 
 def _cover_image(typesetter: Typesetter) -> str:
@@ -114,13 +119,13 @@ def _is_picture(data: bytes) -> bool:
 def _title_size(title: str, page: Geometry) -> float:
     """In millimetres: the longest word fits a line, and the whole fits the top of the cover."""
     width, height = 0.78 * page.width, 0.2 * page.height
-    ems = [sum(map(_letter_width, word)) for word in title.split()] or [1]
+    ems = [sum(map(letter_width, word)) for word in title.split()] or [1]
     longest_word = min(max(ems), 14)
     whole = math.sqrt(width * height / (1.3 * (sum(ems) + 0.25 * len(ems))))
     return round(min(width / longest_word, whole, 0.17 * page.width), 1)
 
 
-def _letter_width(letter: str) -> float:
+def letter_width(letter: str) -> float:
     """In ems, generously."""
     if letter in "mwMW@%" or ord(letter) >= 0x2E80:
         return 1.0
