@@ -5,11 +5,13 @@ import logging
 import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from types import CodeType
 from typing import Any, ClassVar
 
 from jinja2 import BytecodeCache, Environment, FileSystemLoader
 from jinja2.bccache import Bucket
+
+from dicepress.core import cache
+from dicepress.core.fingerprint import code_fingerprint, fingerprint
 
 OUTPUT = "built"
 
@@ -21,16 +23,23 @@ class RefusedError(Exception):
 class _Compiled(BytecodeCache):
     """Compiling the theme takes longer than filling it in."""
 
-    _kept: ClassVar[dict[tuple[str, str], CodeType | None]] = {}
+    _kept: ClassVar[dict[str, bytes]] = {}
 
     def get_cache_key(self, name: str, filename: str | None = None) -> str:
         return name  # The folder differs each time, and the source is checked anyway.
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.code = self._kept.get((bucket.key, bucket.checksum))
+        key = self._key(bucket)
+        if key not in self._kept and (stored := cache.load(key)) is not cache.MISSING:
+            self._kept[key] = stored
+        bucket.bytecode_from_string(self._kept.get(key, b""))
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        self._kept[bucket.key, bucket.checksum] = bucket.code
+        self._kept[self._key(bucket)] = compiled = bucket.bytecode_to_string()
+        cache.store(self._key(bucket), compiled)
+
+    def _key(self, bucket: Bucket) -> str:
+        return fingerprint(("theme", code_fingerprint(__name__), bucket.key, bucket.checksum))
 
 
 class _ThemeFiles(FileSystemLoader):

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from dicepress.core import cache
+from dicepress.core.fingerprint import code_fingerprint, fingerprint, product_fingerprint
 from dicepress.core.resources import SITE
 from dicepress.figures.style.colours import BLACK, WHITE, contrast, inks, mix, palette
 from dicepress.figures.style.dice_3d import facets, numeral
@@ -45,9 +47,16 @@ def generated_files(manuscript: Manuscript) -> dict[str, bytes]:
     if cover := cover_path(manuscript):
         made[cover] = manuscript.assets[manuscript.settings.cover_image]
     else:
-        drawing = {"facets": facets, "numeral": numeral, "mix": mix, "ink": inks(look)}
-        made["hero.svg"] = render("site/hero.svg", manuscript, **drawing).encode()
+        own = {k: v for k, v in manuscript.assets.items() if k.startswith("templates/")}
+        made["hero.svg"] = _hero(Manuscript(manuscript.settings, (), look=look, assets=own))
     return made
+
+
+def _hero(bare: Manuscript) -> bytes:
+    """Stored, because its numerals are slow to take from the font."""
+    drawing = {"facets": facets, "numeral": numeral, "mix": mix, "ink": inks(bare.look)}
+    key = fingerprint(("hero", code_fingerprint(__name__), product_fingerprint(), bare))
+    return cache.remember(key, lambda: render("site/hero.svg", bare, **drawing).encode())
 
 
 def _light_inks(look: Look) -> dict[str, str]:
