@@ -46,9 +46,7 @@ def test_pools_and_totals_can_be_read():
     assert rolls(Pool()).map(lambda roll: roll.lowest + roll.longest_straight) == dice(0)
 
 
-@pytest.mark.parametrize(
-    "given", ["2d6+1", "3d6!", "(d4)d6", "5d10cs>=8", "2d6kh1+d6", "d6-d6", 3, dice("d6!")]
-)
+@pytest.mark.parametrize("given", ["2d6+1", "(d4)d6", "5d10cs>=8", "2d6kh1+d6", "d6-d6", 3])
 def test_dice_without_a_fixed_set_of_faces_are_refused(given):
     with pytest.raises(DicepressError):
         rolls(given)

@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from dicepress.book.all_limits import ALL_LIMITS
 from dicepress.book.folder import BookFolder
+from dicepress.book.formulas import FILE as FORMULAS
+from dicepress.book.formulas import FormulaText, read_formulas
 from dicepress.book.rules import Rules, complaints, read_rules, rule_name, with_value
 from dicepress.book.settings import BookSettings
 from dicepress.book.toml_file import TomlFile, read_toml, read_value
@@ -47,9 +50,20 @@ class Book:
     settings: BookSettings
     rules: Rules
     rosters: Mapping[str, Any]
-    fingerprint: str
-    """Of all that a question can see, but for the values of the rules."""
+    formulas: Mapping[str, FormulaText]
+    surroundings: str
+    """The fingerprint of all that a question can see, but for formulas and the rules' values."""
     notes: tuple[str, ...]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that a question can see, but for the values of the rules."""
+        return fingerprint((self.surroundings, self.formulas))
+
+    @cached_property
+    def own_names(self) -> frozenset[str]:
+        """These keep their meaning against any built-in name."""
+        return frozenset({*self.rosters, *self.formulas, *self.rules.games})
 
     def in_force(self) -> AbstractContextManager[None]:
         """Work on a book goes inside this block, to have its limits and its language."""
@@ -121,11 +135,12 @@ def open_book(root: Path, changes: Sequence[str] = (), *, allow_code: bool = Tru
             rules = read_rules(read_toml(rules_text, "rules.toml"), mechanics)
             rules = rules.changed(values, "--set") if values else rules
             rosters = _rosters(folder, settings, file, mechanics)
+            formulas = _formulas(folder, mechanics, rosters)
     # The settings files count by their values, so that editing a comment remakes nothing.
     files = {look: found for look, found in folder.seen.items() if not look[1].endswith(".toml")}
     source = BookSource(folder.root, tuple(changes), allow_code)
     seen = fingerprint((settings, rules.keys, files))
-    return Book(source, folder, settings, rules, rosters, seen, tuple(remarks.warnings))
+    return Book(source, folder, settings, rules, rosters, formulas, seen, tuple(remarks.warnings))
 
 
 def _settings(file: TomlFile, changes: Mapping[str, Any]) -> BookSettings:
@@ -185,3 +200,16 @@ def _rosters(
             data = folder.read(file_and_sheet(path)[0])
         rosters[name] = read_roster(data, path)
     return rosters
+
+
+def _formulas(
+    folder: BookFolder, mechanics: Sequence[Mechanic], rosters: Mapping[str, Any]
+) -> dict[str, FormulaText]:
+    def claim(name: str) -> None:
+        _claim_name(name, mechanics)
+        if name in rosters:
+            raise DicepressError(f"A roster is called '{name}' too.", fix="Rename one of them.")
+
+    if not folder.has(FORMULAS):
+        return {}
+    return read_formulas(read_toml(folder.text(FORMULAS), FORMULAS), claim)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
@@ -14,12 +14,13 @@ from dicepress.core.errors import DicepressError
 from dicepress.core.remarks import unheard, warn
 from dicepress.dice import arguments
 from dicepress.dice.arguments import a_number, exact_chance
-from dicepress.dice.bands import Bands, banded
+from dicepress.dice.bands import Bands, banded, read_range
 from dicepress.dice.counting import small_pools
 from dicepress.dice.counting.answers import Answers, Event
 from dicepress.dice.counting.nodes import Call, Chain, Node
 from dicepress.dice.counting.tally import Tally, constant
 from dicepress.dice.limits import FORMULA, LARGEST, LIMITS
+from dicepress.dice.mixing import sources
 from dicepress.dice.notation.in_words import in_words
 from dicepress.dice.notation.pools import read_pool
 from dicepress.dice.notation.reading import BEST_OF_POOL, read, warn_of_ranges
@@ -189,6 +190,39 @@ class Distribution:
         """An opposed roll: the chances to win, tie and lose."""
         lead = self - (self._target(other) if isinstance(other, Chance) else other)
         return Contest(lead.beats(0), lead.exactly(0), lead._chance(Event(high=0, strict=True)))
+
+    def given(self, *outcomes: Number | str) -> "Distribution":
+        """The same roll, given that it is one of these outcomes, or in a range such as '8+'."""
+        condition = sources.Condition((("", self._wanted(outcomes)),))
+        return self._from(sources.given(self._source, condition), self._floats)
+
+    def _wanted(self, outcomes: Iterable[Any]) -> sources.Wanted:
+        def wanted(outcome: Any) -> Event | str:
+            if not isinstance(outcome, str) or isinstance(outcome, display.Shown):
+                return Event(number := a_number(outcome), number)
+            names = [each for each in self._tally.outcomes if isinstance(each, str)]
+            if outcome in names or (names and not re.search(r"\d", outcome)):
+                self._named_chance(outcome)  # Warns of a misspelling.
+                return str(outcome)
+            ends = read_range(outcome)
+            return Event(
+                -math.inf if ends.low is None else ends.low,
+                math.inf if ends.high is None else ends.high,
+            )
+
+        return tuple(map(wanted, outcomes))
+
+    @classmethod
+    def _from(cls, source: sources.Weighed, floats: bool = False) -> "Distribution":
+        if isinstance(source, dict):
+            return Distribution(arguments.in_order(source), floats=floats)
+        return Distribution._of(source, "", floats)
+
+    @property
+    def _source(self) -> sources.Weighed:
+        if not self._tally.doubt:
+            return dict(iter(self._tally))
+        return node if isinstance(node := self._node, sources.Source) else sources.Counted(node)
 
     def bands(self, ranges: Mapping[str, Any] | None = None, /, **named: Any) -> Bands:
         """The chance of each named range, as in bands(miss='..6', partial='7..9', hit='10..')."""

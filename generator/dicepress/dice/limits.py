@@ -11,5 +11,6 @@ OUTCOMES = Limit("outcomes", 1_000_000, "outcomes of one roll")
 MEMORY = Limit("dice_memory", 100, "megabytes for the chances of one roll")
 WORK = Limit("dice_work", 5_000, "million steps of counting for one dice formula")
 ROLLS = Limit("whole_rolls", 500_000, "different rolls to read one by one")
+POSITIONS = Limit("formula_positions", 200_000, "different sets of arguments for one formula")
 
-LIMITS = (DICE, SIDES, LARGEST, FORMULA, NESTING, OUTCOMES, MEMORY, WORK, ROLLS)
+LIMITS = (DICE, SIDES, LARGEST, FORMULA, NESTING, OUTCOMES, MEMORY, WORK, ROLLS, POSITIONS)

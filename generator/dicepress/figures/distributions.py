@@ -7,6 +7,7 @@ from typing import Any
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.core.text import key_name
 from dicepress.dice import Distribution
+from dicepress.dice.results import Joint, chance_among, numbers_of
 from dicepress.figures.tables.cells import cells
 from dicepress.figures.values import Chart, Row, Table
 from dicepress.values.chance import Number, chance
@@ -16,6 +17,7 @@ Word = Callable[[str], str]
 MODES = ("exactly", "at_least", "at_most")
 _WIDEST_FILL = 2_000
 _MOST_BARS = 40
+_MOST_PAIRS = 2_500
 
 
 def english(key: str) -> str:
@@ -36,7 +38,16 @@ class _Result:
         beyond = word("or_more") if self.or_more else word("or_less") if self.or_less else ""
         return f"{show(self.outcome)} {beyond}".strip()
 
+    @property
+    def wanted(self) -> Any:
+        """As a result's parts are asked about."""
+        if self.or_less or self.or_more:
+            return f"{'>=' if self.or_more else '<='}{self.outcome}"
+        return self.outcome
+
     def chance(self, of: Distribution, mode: str) -> Number:
+        if mode == "exactly" and of._has_names and (self.or_more or self.or_less):
+            return chance_among(of, self.wanted)
         if mode == "exactly":
             mode = "at_least" if self.or_more else "at_most" if self.or_less else mode
         elif self.or_less if mode == "at_least" else self.or_more:
@@ -49,7 +60,13 @@ def _results(named: Mapping[str, Distribution], up_to: int | None, mode: str) ->
     every = list(named.values())
     outcomes = list(dict.fromkeys(outcome for each in every for _, outcome, _ in each.rows()))
     if not all(map(is_number, outcomes)):
-        return [_Result(outcome) for outcome in outcomes]
+        names = [_Result(outcome) for outcome in outcomes if not is_number(outcome)]
+        numbered = [each for each in every if is_number(each.rows()[0].outcome)]
+        if all(isinstance(each._source, dict) for each in numbered):
+            return [_Result(outcome) for outcome in outcomes]
+        # Endless numbers beside names still need their "or more" row.
+        numbers = {str(place): numbers_of(each) for place, each in enumerate(numbered)}
+        return [*_results(numbers, up_to, mode), *names]
     low, high = min(outcomes), max(outcomes)
     if up_to is not None:
         if not isinstance(up_to, int) or not low < up_to <= high + _WIDEST_FILL:
@@ -107,6 +124,36 @@ def table(
         return _laid_out(results, [(word(m), only, m) for m in modes], word, digits, shade)
     laid = _laid_out(results, [(n, of, mode) for n, of in named.items()], word, digits, shade)
     return Table("", "", laid.columns, laid.rows, laid.row_heading, word(mode))
+
+
+def two_parts(
+    of: Any, rows: str, columns: str, word: Word, digits: int | None, shade: bool
+) -> Table:
+    """The chance of each pair of outcomes of two parts."""
+    if not isinstance(of, Joint) or rows == columns:
+        raise DicepressError(
+            "parts_table() takes a result with parts, and the names of two of them.",
+            fix='Write parts_table(push(5), "hits", "harm"), with no quotes round the first.',
+        )
+    down, across = (_results({"": of[name]}, None, "exactly") for name in (rows, columns))
+    if len(down) * len(across) > _MOST_PAIRS:
+        raise DicepressError(
+            f"These parts would make a table of {len(down)} by {len(across)}.",
+            fix="Give fewer outcomes for each part, as with min(…, 5).",
+        )
+    made = cells(
+        [of.exactly(**{rows: a.wanted, columns: b.wanted}) for a in down for b in across],
+        digits,
+        shade,
+    )
+    lines = tuple(
+        Row(each.label(word), tuple(made[place * len(across) : (place + 1) * len(across)]))
+        for place, each in enumerate(down)
+    )
+    headings = [name.replace("_", " ").capitalize() for name in (rows, columns)]
+    return Table(
+        "", "", tuple(each.label(word) for each in across), lines, headings[0], headings[1]
+    )
 
 
 def chart(

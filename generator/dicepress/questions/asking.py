@@ -1,7 +1,7 @@
 """Asking a book a question, under its own rules or under changed ones."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import partial
@@ -16,9 +16,12 @@ from dicepress.core.errors import DicepressError
 from dicepress.core.fingerprint import fingerprint
 from dicepress.core.reads import reading, unread
 from dicepress.core.remarks import note, warn
-from dicepress.dice import Distribution, dice
+from dicepress.dice import dice
 from dicepress.questions.environment import Current, QuestionEnvironment, current, require_defined
 from dicepress.questions.errors import QUESTION, explained
+from dicepress.questions.formulas.calling import READY_MADE, Formulas
+from dicepress.questions.formulas.replay import Replays
+from dicepress.questions.formulas.syntax import bare_question
 from dicepress.questions.origins import JOINED, Origins, Stale
 
 
@@ -52,14 +55,20 @@ class Questions:
         games = {
             each.name: Current(partial(self._game, each.name)) for each in book.rules.mechanics
         }
+        self.formulas = formulas = Formulas(
+            book, self.environment, self.origins, lambda: self._rules, self._with_rules
+        )
         self.environment.globals.update(
+            READY_MADE,
+            replay=Replays(formulas, self.ask).replay,
             rules=Current(lambda: self._rules.tables),
             book=BookFacts(*(getattr(book.settings, fact.name) for fact in fields(BookFacts))),
             dice=dice,
-            read_roll=self.read_roll,
+            read_roll=formulas.read_roll,
             under=self.under,
         )
-        self.environment.globals.update({**book.rosters, **games})
+        self.environment.globals.update({**book.rosters, **games, **formulas.by_name})
+        formulas.names = dict(self.environment.globals)
 
     def _game(self, name: str) -> object:
         self.origins.touch(name)
@@ -85,32 +94,30 @@ class Questions:
         return self._changed[key]
 
     @contextmanager
-    def _with_changes(self, changes: Mapping[str, Any]) -> Iterator[None]:
+    def _with_rules(self, rules: Rules) -> Iterator[None]:
         """A variant imports files for itself, since what they set may follow its rules."""
         before, templates = self._rules, self.environment.cache
-        self._rules, reads = self._after(changes), self.origins.open()
-        if changes:
-            self.environment.cache = self._templates.setdefault(id(self._rules), {})
+        if rules is not before:
+            self._rules, self.environment.cache = rules, self._templates.setdefault(id(rules), {})
         try:
             yield
         finally:
             self._rules, self.environment.cache = before, templates
+
+    @contextmanager
+    def _with_changes(self, changes: Mapping[str, Any]) -> Iterator[None]:
+        rules, reads = self._after(changes), self.origins.open()
+        try:
+            with self._with_rules(rules):
+                yield
+        finally:
             if changes:
                 self.origins.forget(reads, only=map(rule_name, changes))
 
     def _template(self, question: str) -> Template:
-        from dicepress.prose.source.prepare import straighten
-
-        if not isinstance(question, str) or not question.strip():
-            raise DicepressError(
-                "A question must be text here, since it is asked later.",
-                fix="Put it in quotes: \"dice('2d6').at_least(target)\".",
-            )
         question = getattr(question, "exact", question)
-        if question not in self._compiled:
-            text = straighten(question).strip()
-            if text.startswith("{{") and text.endswith("}}"):
-                text = text[2:-2]
+        if not isinstance(question, str) or question not in self._compiled:
+            text = bare_question(question)
             self.environment.compile_expression(text)  # Refuses anything but one expression.
             source = f"{{% set answer = ({text}) %}}"
             code = self.environment.compile(source, filename=QUESTION)
@@ -163,20 +170,6 @@ class Questions:
                 fix='Write under({"stakes.ante": 5}, "QUESTION").',
             )
         return self.vary(question, context.get_all(), changes)[0]
-
-    @pass_context
-    def read_roll(self, context: Context, question: str, /, **pools: Any) -> Distribution:
-        from dicepress.dice import rolls
-
-        if not pools:
-            raise DicepressError(
-                "read_roll() needs dice to roll.", fix="Write read_roll('roll | max', roll='3d6')."
-            )
-        names = context.get_all()
-        reading: Callable[..., Any] = lambda *faces: self.ask(  # noqa: E731
-            question, {**names, **dict(zip(pools, faces, strict=True))}
-        )
-        return rolls(*pools.values()).map(reading)
 
 
 def _report(stale: Stale, question: str, *, is_read: bool) -> None:

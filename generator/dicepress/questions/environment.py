@@ -55,6 +55,13 @@ class Current:
         yield from self._find()
 
 
+class Computed:
+    """A formula with no arguments, which is worked out wherever its name is used."""
+
+    def __init__(self, answer: Callable[[], Any]) -> None:
+        self._answer = answer
+
+
 def current(value: Any) -> Any:
     return value._find() if isinstance(value, Current) else value
 
@@ -88,8 +95,11 @@ class QuestionEnvironment(Sandbox):
         self.policies["json.dumps_kwargs"] = {"default": _for_json}
 
     def trace_names(self, origins: Origins) -> None:
-        steps = ("open", "close", "forget", "passing", "joining", "keep", "rename", "recall")
+        steps = ("open", "close", "forget", "passing", "joining", "keep", "rename")
         self.filters.update({f"_{name}": getattr(origins, name) for name in steps})
+        self.filters["_recall"] = lambda value, name: (
+            value._answer() if type(value) is Computed else origins.recall(value, name)
+        )
 
     def rewritten(self, tree: nodes.Node, source: str, filename: str | None) -> nodes.Node:
         tree = ExactValues().visit(super().rewritten(tree, source, filename))

@@ -51,7 +51,7 @@ def _in_words(failure: Exception, names: Mapping[str, Any]) -> DicepressError:
         )
     if isinstance(failure, UndefinedError):
         if unknown := re.fullmatch(r"'(.*)' is undefined", said):
-            fix = suggest(unknown[1], names)
+            fix = suggest(unknown[1], (name for name in names if not name.startswith("_")))
             if re.fullmatch(r"[dD]\d+\w*", unknown[1]):
                 fix = f"Put dice in quotes: '{unknown[1]}'."
             return DicepressError(f"Nothing is called '{unknown[1]}'.", fix=fix)

@@ -14,6 +14,7 @@ from dicepress.core.errors import DicepressError, located
 from dicepress.core.remarks import Remarks, listening
 from dicepress.core.text import slug
 from dicepress.dice import Distribution, dice
+from dicepress.dice.results import Joint
 from dicepress.figures import distributions
 from dicepress.figures.random_tables import random_table
 from dicepress.figures.tables.cells import described
@@ -26,7 +27,10 @@ from dicepress.questions.matchups import Matchups
 from dicepress.questions.random_results import results_of
 
 Kind = Literal["lines", "bars", "heatmap"]
-NAMES = ("table", "curves", "bars", "heatmap", "distribution", "distribution_table", "random_table")
+NAMES = (
+    *("table", "curves", "bars", "heatmap"),
+    *("distribution", "distribution_table", "parts_table", "random_table"),
+)
 
 
 class FigureCalls:
@@ -35,7 +39,8 @@ class FigureCalls:
         self._word = questions.book.settings.word
         self.made: dict[str, Figure] = {}
         questions.environment.globals["_matchups"] = Matchups(questions).matchups
-        questions.environment.globals.update({name: getattr(self, name) for name in NAMES})
+        names = (name for name in NAMES if name not in questions.book.own_names)
+        questions.environment.globals.update({name: getattr(self, name) for name in names})
 
     @contextmanager
     def _making(self, kind: str, title: Any) -> Iterator[Remarks]:
@@ -176,10 +181,16 @@ class FigureCalls:
         caption = (title, id, note, alt)
         return self._chart("heatmap", context, question, axes, headings, caption, digits)
 
+    def _is_question(self, given: Any) -> bool:
+        if not isinstance(given, str):
+            return False
+        is_formula = given.partition("(")[0].strip() in self._questions.book.formulas
+        return is_formula or any(sign in given for sign in (".", "dice(", "read_roll("))
+
     def _distributions(self, given: Any, context: Context) -> dict[str, Distribution]:
         if isinstance(given, Mapping):
             pairs = [(plain(label), each) for label, each in labelled_once(given)]
-        elif _is_question(given):
+        elif self._is_question(given):
             # Readers would otherwise meet the question itself, in the alternative text.
             pairs = [(self._word("chance"), given)]
         else:
@@ -191,8 +202,13 @@ class FigureCalls:
 
     def _distribution(self, given: Any, context: Context) -> Distribution:
         """Dice, a distribution, or a question in quotes whose assumptions can then be heard."""
-        if _is_question(given):
+        if self._is_question(given):
             given = self._questions.ask(given, context.get_all())
+        if isinstance(given, Joint):
+            raise DicepressError(
+                "This result has several parts.",
+                fix=f"Show one of them, such as .{given._names[0]}, or two with parts_table.",
+            )
         return dice(given)
 
     @pass_context
@@ -241,6 +257,25 @@ class FigureCalls:
         table = _headed(table, row_heading, column_heading)
         return self._placed(self._captioned(table, remarks, "table", title, id, note))
 
+    def parts_table(
+        self,
+        of: Any,
+        rows: str,
+        columns: str,
+        *,
+        title: str = "",
+        id: str = "",
+        note: str = "",
+        digits: int | None = None,
+        shade: bool = True,
+        row_heading: str | None = None,
+        column_heading: str | None = None,
+    ) -> Markup:
+        with self._making("table", title) as remarks:
+            table = distributions.two_parts(of, rows, columns, self._word, digits, shade)
+        table = _headed(table, row_heading, column_heading)
+        return self._placed(self._captioned(table, remarks, "table", title, id, note))
+
     def random_table(
         self,
         roll: Any,
@@ -263,10 +298,6 @@ class FigureCalls:
         if column_heading is not None:
             table = replace(table, columns=(plain(column_heading), *table.columns[1:]))
         return self._placed(self._captioned(table, remarks, "table", title, id, note))
-
-
-def _is_question(given: Any) -> bool:
-    return isinstance(given, str) and any(sign in given for sign in (".", "dice(", "read_roll("))
 
 
 def _headed(table: Table, rows: Any, columns: Any) -> Table:

@@ -10,7 +10,7 @@ from dicepress.questions.arithmetic import COMPARISONS
 
 ASKERS = frozenset(
     {"under", "read_roll", "table", "curves", "bars", "heatmap"}
-    | {"distribution", "distribution_table"}
+    | {"distribution", "distribution_table", "replay"}
 )
 _CHANGING_METHODS = frozenset({"append", "extend", "insert", "update", "setdefault"})
 

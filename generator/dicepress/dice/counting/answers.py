@@ -17,7 +17,7 @@ from dicepress.dice.counting.spans import Span, is_endless
 from dicepress.dice.counting.tally import Tally
 from dicepress.dice.counting.work import metered
 
-_FIRST_DEPTH = 3
+FIRST_DEPTH = 3
 # A doubt this much smaller than an answer is lost in the rounding of a float.
 _PRECISION = Fraction(1, 10**15)
 _NEGLIGIBLE = Fraction(1, 10**40)
@@ -86,7 +86,7 @@ class Answers:
     def __init__(self, node: Node) -> None:
         self.node = node
         self._levels: dict[int, Level] = {}
-        self.first = self._level(_FIRST_DEPTH, 0)
+        self.first = self._level(FIRST_DEPTH, 0)
 
     def _level(self, depth: int, spent: float) -> Level:
         if depth not in self._levels:

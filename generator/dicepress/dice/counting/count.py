@@ -6,7 +6,16 @@ from functools import partial, reduce
 
 from dicepress.dice.counting import arithmetic, terms
 from dicepress.dice.counting.keeping import kept
-from dicepress.dice.counting.nodes import Call, Chain, Dice, Modifiers, Node, PooledDice, Totals
+from dicepress.dice.counting.nodes import (
+    Call,
+    Chain,
+    Dice,
+    Endless,
+    Modifiers,
+    Node,
+    PooledDice,
+    Totals,
+)
 from dicepress.dice.counting.spans import COMPARISONS
 from dicepress.dice.counting.tally import Tally, constant
 from dicepress.dice.limits import DICE
@@ -35,6 +44,8 @@ def count(node: Node, depth: int) -> Tally:
             return constant(node)
         case Tally():
             return node
+        case Endless():
+            return node.tally(depth)
         case Dice():
             return _pooled((node,), node.modifiers, depth)
         case PooledDice():

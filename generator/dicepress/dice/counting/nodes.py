@@ -106,4 +106,11 @@ class Call:
     arguments: tuple["Node", ...]
 
 
-Node: TypeAlias = int | Tally | Dice | PooledDice | Totals | Chain | Call
+class Endless:
+    """A roll with no end that is not notation, such as the length of a fight."""
+
+    def tally(self, depth: int) -> Tally:
+        raise NotImplementedError
+
+
+Node: TypeAlias = int | Tally | Dice | PooledDice | Totals | Chain | Call | Endless

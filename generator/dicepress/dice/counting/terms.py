@@ -84,7 +84,7 @@ def picked(terms: Sequence[tuple[Dice, Tally]], modifiers: Modifiers, depth: int
     # Where a fixed number of dice is kept, more than this many of a kind bring no new result.
     bounded = any(pick.keep for pick in modifiers.picks)
     enough = sum(pick.count for pick in modifiers.picks) if bounded else math.inf
-    options = [_hands(term, count, depth, enough) for term, count in terms]
+    options = [hands(term, count, depth, enough) for term, count in terms]
     foresee(math.prod(len(option.cases) for option in options) * _HAND_STEPS)
     # The quiet dice are the same in most hands, whatever explodes above them.
     kept_once = lru_cache(maxsize=16)(kept)
@@ -164,7 +164,7 @@ def _run(first: _Exploding, extra: _Exploding, depth: int, *, once: bool = False
     return either(first.chance, add(first.loud, rest), first.quiet)
 
 
-def _hands(term: Dice, count: Tally, depth: int, enough: float) -> _Hands:
+def hands(term: Dice, count: Tally, depth: int, enough: float) -> _Hands:
     explosion = term.modifiers.explosion
     if not explosion or explosion.kind == "compound":
         die = _whole_die(term, depth)

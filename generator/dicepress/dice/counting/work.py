@@ -4,7 +4,7 @@ A step is roughly a nanosecond.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
@@ -24,13 +24,24 @@ _meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
 
 @contextmanager
 def metered(spent: float = 0) -> Iterator[Meter]:
-    """Hold all the counting inside the block to one allowance."""
+    """Hold all the counting inside the block to one allowance. An outer one pays for it too."""
     meter = Meter(spent)
     token = _meter.set(meter)
     try:
         yield meter
     finally:
         _meter.reset(token)
+        if outer := _meter.get():
+            outer.spent += meter.spent - spent
+
+
+def one_allowance() -> AbstractContextManager[object]:
+    """As `metered`, but it goes on with an allowance that is already open."""
+    return nullcontext() if _meter.get() else metered()
+
+
+def spent() -> float:
+    return (_meter.get() or Meter()).spent
 
 
 def foresee(steps: float) -> None:

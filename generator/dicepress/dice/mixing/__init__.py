@@ -1,0 +1,1 @@
+"""One roll leading to the next: mixtures, conditions, named parts and recursions."""

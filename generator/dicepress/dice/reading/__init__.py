@@ -1,0 +1,1 @@
+"""Rolls that are read face by face: dice, cards, symbols and two pools."""

@@ -1,0 +1,126 @@
+"""One roll as a reading sees it."""
+
+from collections import Counter
+from itertools import groupby
+from typing import Any
+
+from dicepress.core.errors import DicepressError
+from dicepress.dice import arguments
+
+RANKS = {"jack": 11, "queen": 12, "king": 13, "ace": 14, "joker": 15}
+SUITS = ("clubs", "diamonds", "hearts", "spades")
+ACE = RANKS["ace"]
+
+
+class Card(int):
+    """A playing card, which counts as its rank: 2 to 10, then 11 for a jack up to 14 for an ace."""
+
+    suit: str
+
+    def __new__(cls, rank: int, suit: str = "") -> "Card":
+        card = super().__new__(cls, rank)
+        card.suit = suit
+        return card
+
+    @property
+    def rank(self) -> int | str:
+        return next((name for name, rank in RANKS.items() if rank == int(self)), int(self))
+
+    @property
+    def name(self) -> str:
+        return f"{self.rank} of {self.suit}" if self.suit else str(self.rank)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str):
+            return other in (str(self.rank), self.suit, self.name)
+        return int(self) == other
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = int.__hash__
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+def a_face(face: Any) -> Any:
+    """A number to hold faces against."""
+    return RANKS[face] if face in RANKS else arguments.a_number(face, "a face")
+
+
+def no_number(face: str) -> DicepressError:
+    return DicepressError(
+        f"'{face[:60]}' is a name, which is not higher or lower and cannot be added up.",
+        fix=f"Count it, as in .count('{face[:60]}'), or give every face a number.",
+    )
+
+
+class Roll(tuple[Any, ...]):
+    """The faces of one roll, lowest first. With no dice, every figure is 0."""
+
+    __slots__ = ()
+
+    @property
+    def _numbers(self) -> "Roll":
+        if self and isinstance(self[-1], str):
+            raise no_number(self[-1])
+        return self
+
+    @property
+    def total(self) -> Any:
+        return sum(self._numbers)
+
+    @property
+    def size(self) -> int:
+        return len(self)
+
+    @property
+    def result(self) -> Any:
+        """The total, or the name if one name came up."""
+        return self[0] if len(self) == 1 and isinstance(self[0], str) else self.total
+
+    @property
+    def highest(self) -> Any:
+        return self._numbers[-1] if self else 0
+
+    @property
+    def lowest(self) -> Any:
+        return self._numbers[0] if self else 0
+
+    @property
+    def sets(self) -> list[int]:
+        """How many dice show each face that came up, most first. A full house is [3, 2]."""
+        return sorted(Counter(self).values(), reverse=True)
+
+    @property
+    def largest_set(self) -> int:
+        return self.sets[0] if self else 0
+
+    @property
+    def longest_straight(self) -> int:
+        faces = list(dict.fromkeys(self._numbers))
+        if faces and type(faces[0]) is Card:
+            faces = [*[1] * (ACE in faces), *(face for face in faces if face <= ACE)]
+        runs = groupby(face - place for place, face in enumerate(faces))
+        return max((len(list(run)) for _, run in runs), default=0)
+
+    @property
+    def suits(self) -> "Roll":
+        if not all(type(face) is Card for face in self):
+            raise DicepressError("Only playing cards have suits.", fix="Draw them from deck().")
+        return Roll(sorted(card.suit for card in self if card.suit))
+
+    def count_at_least(self, face: int) -> int:
+        least = a_face(face)
+        return sum(each >= least for each in self._numbers)
+
+    def count_at_most(self, face: int) -> int:
+        most = a_face(face)
+        return sum(each <= most for each in self._numbers)
+
+
+class Leftover(Roll):
+    """What one side has left after cancelling. `other` is what the other side has."""
+
+    other: Roll

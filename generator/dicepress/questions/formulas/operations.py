@@ -1,0 +1,324 @@
+"""What a compiled reading calls. Each does what the same thing does in any other question."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping, Sized
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from jinja2 import StrictUndefined, Undefined
+from jinja2.runtime import Context, new_context
+
+from dicepress.book.rules import RuleTable
+from dicepress.core.errors import DicepressError
+from dicepress.core.fingerprint import fingerprint
+from dicepress.core.reads import unread
+from dicepress.dice import Distribution
+from dicepress.dice.counting.work import spend
+from dicepress.dice.mixing.counts import Carry
+from dicepress.dice.mixing.parts import Parts
+from dicepress.dice.mixing.recursion import Position, Then
+from dicepress.dice.mixing.sources import Further, mapped
+from dicepress.dice.mixing.vague import Unsure, Within
+from dicepress.dice.reading.dice_hands import handful
+from dicepress.dice.reading.handful import Handful
+from dicepress.dice.reading.looks import Look
+from dicepress.dice.reading.roll import Roll, a_face
+from dicepress.dice.results import Joint, as_result
+from dicepress.questions import arithmetic
+from dicepress.questions.environment import QuestionEnvironment, current, require_defined
+from dicepress.questions.filters import FUNCTIONS
+from dicepress.questions.formulas.syntax import LOCALS
+from dicepress.questions.sandbox import bounded
+from dicepress.values.display import is_number, show, unshown
+
+_SUM_STEPS = 5_000
+_CALL_STEPS = 10_000
+_ITEM_STEPS = 400
+_MOST_HANDFULS = 200
+_EXTREMES = {"min": min, "max": max}
+_ROUNDINGS = {"floor": math.floor, "ceil": math.ceil}
+
+
+class Held:
+    """An argument in a position. There is one for each distinct value."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+def identity(value: Any) -> Any:
+    """Equal only for values that no question could tell apart, as it can 1, true and 100%."""
+    kind = type(value)
+    if kind in (int, str):
+        return value
+    if kind is Within:
+        return kind, value.span
+    if kind in (list, tuple):
+        return kind, *map(identity, value)
+    if kind is dict:
+        return kind, *map(identity, value.items())
+    if isinstance(value, RuleTable):
+        return "rules", value._path
+    require_defined(value)
+    try:
+        with unread():
+            return "value", fingerprint(
+                (value, repr(value) if isinstance(value, Roll | int) else "")
+            )
+    except TypeError:
+        return kind, id(value)
+
+
+class Scope(dict[int, Any]):
+    """One solve: the names that it sees, and by number, the values that it has kept."""
+
+    def __init__(
+        self,
+        environment: QuestionEnvironment,
+        names: Mapping[str, Any],
+        answer: Callable[[Position], Any],
+        pools: Mapping[str, Handful] | None = None,
+    ) -> None:
+        super().__init__()
+        self.environment, self.names, self.answer, self.pools = environment, names, answer, pools
+        self.played: Callable[[str, Handful], Handful] = lambda _, dice: dice
+        """For a worked example, which chooses the faces."""
+        self.held: dict[Any, Held] = {}
+        self.by_id: dict[int, tuple[Any, Any]] = {}
+        self.furthers: dict[int, tuple[Any, Further]] = {}
+
+    @cached_property
+    def context(self) -> Context:
+        return self.context_with({})
+
+    def context_with(self, own: Mapping[str, Any]) -> Context:
+        return new_context(self.environment, None, {}, {**self.names, **own}, shared=True)
+
+    def hold(self, value: Any) -> Any:
+        if type(value) in (int, str):
+            return value
+        if id(value) not in self.by_id:
+            spend(_CALL_STEPS * 3)
+            held = self.held.setdefault(identity(value := current(value)), Held(value))
+            if held.value is not value:
+                return held
+            self.by_id[id(value)] = value, held
+        return self.by_id[id(value)][1]
+
+
+def arguments_of(position: Position) -> list[Any]:
+    return [each.value if type(each) is Held else each for each in position[1:]]
+
+
+class Operations:
+    def __init__(self, environment: QuestionEnvironment) -> None:
+        self._environment = environment
+        self._handfuls: dict[Any, tuple[Any, Handful]] = {}
+        filters = environment.filters
+        self.by_name: dict[str, Any] = {
+            **{name: getattr(self, name) for name in vars(Operations) if name[0] != "_"},
+            **{name: filters[f"_{name}"] for name in ("joined", "mapping")},
+            "bounded": bounded,
+            "negated": arithmetic.negated,
+            "Then": Then,
+            "nothing": Undefined,
+        }
+
+    def keep(self, store: dict[int, Any], key: int, value: Any) -> Any:
+        if not isinstance(value, Iterator):
+            store[key] = value
+        return value
+
+    def name(self, scope: Scope, name: str) -> Any:
+        if name not in scope.names:
+            return StrictUndefined(name=name)
+        return self._environment.filters["_recall"](scope.names[name], name)
+
+    def attribute(self, value: Any, name: str) -> Any:
+        spend(_SUM_STEPS)
+        return self._environment.getattr(value, name)
+
+    def item(self, value: Any, key: Any) -> Any:
+        spend(_SUM_STEPS)
+        return self._environment.getitem(value, key)
+
+    def sum_of(self, sign: str, left: Any, right: Any) -> Any:
+        spend(_SUM_STEPS)
+        if sign != "*":
+            _refuse_whole_roll(left, right)
+        made = self._environment.call_binop(None, sign, left, right)  # type: ignore[arg-type]
+        return self._charged(made)
+
+    def compared(self, left: Any, sign: str, right: Any) -> Any:
+        spend(_SUM_STEPS)
+        _refuse_whole_roll(left, right)
+        return self._environment.filters["_compared"](left, sign, right)
+
+    def _charged(self, value: Any) -> Any:
+        if isinstance(value, Sized) and not isinstance(value, Undefined):
+            spend(len(value) * _ITEM_STEPS)
+        elif type(value) is int and (bits := value.bit_length()) > 1000:
+            spend(bits * 10)
+        return value
+
+    def call(self, scope: Scope, function: Any, given: list[Any], named: dict[str, Any]) -> Any:
+        name = getattr(function, "__name__", "") if not isinstance(function, Undefined) else ""
+        if function is FUNCTIONS.get(name) and not named:
+            kinds = set(map(type, given))
+            if name in _EXTREMES and len(given) > 1 and kinds == {int}:
+                return _EXTREMES[name](given)
+            if name in _EXTREMES and Within in kinds:
+                return Within.extreme(_EXTREMES[name], given)
+            if name in _ROUNDINGS and kinds == {Within}:
+                return _ROUNDINGS[name](*given)
+        if LOCALS in named:
+            named["_scope"] = scope.context_with(named.pop(LOCALS))
+        # The work is charged to the roll. The chapter has no loop that could be made shorter.
+        environment, steps = self._environment, self._environment.steps
+        try:
+            return self._charged(environment.call(scope.context, function, *given, **named))
+        finally:
+            taken, environment.steps = environment.steps - steps, steps
+            spend(taken * _CALL_STEPS)
+
+    def filtered(self, scope: Scope, name: str, value: Any, given: Any, named: Any) -> Any:
+        spend(_CALL_STEPS)
+        value = self._charged(value)
+        return self._charged(
+            self._environment.call_filter(name, value, given, named, scope.context)
+        )
+
+    def tested(self, scope: Scope, name: str, value: Any, given: Any, named: Any) -> Any:
+        spend(_SUM_STEPS)
+        if type(value) is Within and name in ("number", "integer", "float", "sameas"):
+            raise Unsure
+        return self._environment.call_test(name, value, given, named, scope.context)
+
+    def look(self, name: str, tests: list[tuple[str, Any]], of: str) -> Look:
+        def checked(test: str, value: Any) -> tuple[str, Any]:
+            require_defined(value)
+            if test in ("at least", "at most"):
+                return "ge" if test == "at least" else "le", a_face(value)
+            return test, tuple(value) if type(value) in (list, range) else unshown(value)
+
+        return Look(name, tuple(checked(*each) for each in tests), of)
+
+    def look_at(self, place: Any, of: str) -> Look:
+        if type(place) is not int or abs(place) > 1000:
+            raise Unsure
+        return Look("at", place, of)
+
+    def handful(self, scope: Scope, roll: str, pieces: list[Any]) -> Handful:
+        if scope.pools and roll in scope.pools:
+            return scope.pools[roll]
+        require_defined(pieces)
+        is_whole = len(pieces) == 1 and not is_number(unshown(pieces[0]))
+        return scope.played(roll, self.handful_of(pieces[0] if is_whole else _notation(pieces)))
+
+    def handful_of(self, given: Any) -> Handful:
+        key = str(given) if isinstance(given, str) else id(given)
+        if key not in self._handfuls:
+            spend(_CALL_STEPS * 5)
+            if len(self._handfuls) > _MOST_HANDFULS:
+                self._handfuls.clear()
+            self._handfuls[key] = given, handful(given)
+        return self._handfuls[key][1]
+
+    def position(self, scope: Scope, plain: Position) -> Position:
+        return tuple(map(scope.hold, plain))
+
+    def outcome(self, scope: Scope, value: Any) -> Any:
+        kind = type(value)
+        if kind in (str, Then):
+            return value
+        if kind is bool:
+            return int(value)
+        if isinstance(value, Distribution | Joint):
+            if id(value) not in scope.furthers:
+                scope.furthers[id(value)] = value, as_result(value)
+                spend(len(getattr(value, "_tally", ())) * _ITEM_STEPS + _CALL_STEPS)
+            return scope.furthers[id(value)][1]
+        require_defined(value)
+        if isinstance(value, Undefined):
+            if scope.pools is None:
+                raise DicepressError("This case gives nothing.", fix="Add an else to the last if.")
+            return ""
+        if isinstance(value, Roll):
+            _refuse_whole_roll(value, 0)
+        spend(_SUM_STEPS)
+        return as_result(current(value))
+
+    def onward(self, scope: Scope, sign: str, left: Any, right: Any) -> Any:
+        """A sum in which one side may be a further call."""
+        if type(right) is Then and sign == "+" and type(left) is int is type(right[1]):
+            return Then(right[0], left + right[1], right[2])
+        rest, other = (right, left) if type(right) is Then else (left, right)
+        if type(rest) is not Then:
+            if sign == "+" and isinstance(left, Mapping) and isinstance(right, Mapping):
+                return dict(Carry(as_result(left)).of(as_result(right)))
+            return self.sum_of(sign, left, right)
+        spend(_SUM_STEPS)
+        if type(other) is Within:
+            raise Unsure
+        if sign == "+" and isinstance(other, Mapping) and rest[1:] == (0, 1):
+            if type(added := as_result(other)) is Parts:
+                return Then(rest.position, added)
+        elif isinstance(rest.added, int | Fraction):
+            made = self.sum_of(
+                sign, *((other, rest.added) if rest is right else (rest.added, other))
+            )
+            times = -rest.times if sign == "-" and rest is right else rest.times
+            if isinstance(made, int | Fraction):
+                times = times * unshown(other) if sign == "*" else times
+                return Then(rest.position, as_result(made), times)
+            rolled = as_result(made) if isinstance(made, Distribution) and sign != "*" else None
+            if rolled and isinstance(rolled.source, dict):
+                return Then(rest.position, rolled, times)
+        elif type(rest.added) is Further and sign == "+" and type(other) is int:
+            assert isinstance(rest.added.source, dict)
+            return rest._replace(added=Further(mapped(rest.added.source, lambda n: n + other)))
+        added = rest.added
+        added = Distribution._from(added.source) if type(added) is Further else added
+        value = self.sum_of("+", added, self.sum_of("*", rest.times, scope.answer(rest.position)))
+        return self.sum_of(sign, *((other, value) if rest is right else (value, other)))
+
+
+def _refuse_whole_roll(left: Any, right: Any) -> None:
+    """`roll == 6` would be false for every roll."""
+    for one, other in ((left, right), (right, left)):
+        if isinstance(one, Roll) and isinstance(other, int | Fraction | str):
+            raise DicepressError(
+                "A roll is a list of faces, and is used here as one value.",
+                fix="Say what to look at, such as its .total, .highest or .result.",
+            )
+
+
+def _notation(pieces: list[Any]) -> str:
+    texts = []
+    for piece, after in zip(pieces, [*pieces[1:], ""], strict=True):
+        piece = unshown(piece)
+        if isinstance(piece, Distribution) and piece._name:
+            piece = f"({piece})"
+        elif isinstance(piece, int | Fraction | float):
+            if piece % 1:
+                raise DicepressError(
+                    f"Dice need whole numbers, and this is {show(piece)}.",
+                    fix="Round it with floor(…) or ceil(…).",
+                )
+            if piece < 0 and isinstance(after, str) and re.match(r"\s*[dD]", after):
+                raise DicepressError(
+                    f"Cannot roll {show(piece)} dice.", fix="Give it a floor, as in max(n - 2, 0)."
+                )
+            piece = int(piece)
+        elif not isinstance(piece, str) and not hasattr(piece, "sizes"):
+            _refuse_whole_roll(piece, 0)
+            raise DicepressError(
+                f"'{show(piece)[:60]}' cannot be part of dice notation.",
+                fix="Give it a roll of its own, with nothing outside the {{ }}.",
+            )
+        texts.append(str(piece))
+    return "".join(texts)

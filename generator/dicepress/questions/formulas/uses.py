@@ -1,0 +1,155 @@
+"""What a reading looks at in a roll, told from its syntax. Any other use needs the whole roll."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from jinja2 import nodes
+
+_COUNTS = {"count": "eq", "count_at_least": "at least", "count_at_most": "at most"}
+_NOT_FIGURES = {
+    *_COUNTS,
+    "index",
+    "items",
+    "keys",
+    "values",
+    "get",
+    "suits",
+    "other",
+    "at",
+    "faces",
+}
+_TESTS = {
+    **{name: name for name in ("eq", "ne", "lt", "le", "gt", "ge", "in")},
+    "==": "eq",
+    "!=": "ne",
+    "<": "lt",
+    "<=": "le",
+    ">": "gt",
+    ">=": "ge",
+    "equalto": "eq",
+    "lessthan": "lt",
+    "greaterthan": "gt",
+}
+_OPPOSITES = {
+    "eq": "ne",
+    "ne": "eq",
+    "lt": "ge",
+    "ge": "lt",
+    "gt": "le",
+    "le": "gt",
+    "in": "not in",
+}
+_PLACES = {"first": 0, "min": 0, "last": -1, "max": -1}
+Tests = list[tuple[str, nodes.Expr]]
+
+
+@dataclass(eq=False)
+class Use:
+    node: nodes.Node
+    """The part of the tree that it stands for."""
+    name: str
+    of: str = ""
+    tests: Tests = field(default_factory=list)
+    place: nodes.Expr | None = None
+    compared: str = ""
+    """What makes a count into the answer to `in`."""
+
+    @property
+    def arguments(self) -> list[nodes.Expr]:
+        return [*(each for _, each in self.tests), *([self.place] if self.place else [])]
+
+    @property
+    def key(self) -> str:
+        return repr((self.name, self.of, self.tests, self.place))
+
+
+def uses_of(
+    roll: str, trees: Iterable[nodes.Node], is_known: Callable[[Use], bool]
+) -> Iterator[Use]:
+    """`is_known` says whether a use's arguments can be had before the roll is made."""
+    for tree in trees:
+        if (use := _use(tree, roll)) and is_known(use):
+            yield use
+        elif isinstance(tree, nodes.Name) and tree.name == roll:
+            yield Use(tree, "faces")
+        else:
+            yield from uses_of(roll, tree.iter_child_nodes(), is_known)
+
+
+def _side(node: nodes.Node | None, roll: str) -> str | None:
+    if isinstance(node, nodes.Name):
+        return "" if node.name == roll else None
+    if isinstance(node, nodes.Getattr) and node.attr in ("suits", "other"):
+        return node.attr if _side(node.node, roll) == "" else None
+    return None
+
+
+def _is_plain(node: nodes.Call | nodes.Filter, arguments: int) -> bool:
+    return len(node.args) == arguments and not (node.kwargs or node.dyn_args or node.dyn_kwargs)
+
+
+def _selected(node: nodes.Node | None, roll: str) -> tuple[str, Tests] | None:
+    """For `roll | select('ge', 5) | list` and the like."""
+    if (side := _side(node, roll)) is not None:
+        return side, []
+    if not isinstance(node, nodes.Filter) or not (inner := _selected(node.node, roll)):
+        return None
+    if node.name == "list" and _is_plain(node, 0):
+        return inner
+    if node.name in ("select", "reject") and _is_plain(node, 2):
+        named = node.args[0]
+        if isinstance(named, nodes.Const) and (test := _TESTS.get(named.value)):
+            test = test if node.name == "select" else _OPPOSITES[test]
+            return inner[0], [*inner[1], (test, node.args[1])]
+    return None
+
+
+def _use(node: nodes.Node, roll: str) -> Use | None:
+    match node:
+        case nodes.Getattr() if (side := _side(node.node, roll)) is not None:
+            if node.attr not in _NOT_FIGURES and not node.attr.startswith("_"):
+                return Use(node, node.attr, side)
+        case nodes.Getitem() if (side := _side(node.node, roll)) is not None:
+            if not isinstance(node.arg, nodes.Slice):
+                return Use(node, "at", side, place=node.arg)
+        case nodes.Call(node=nodes.Getattr() as method) if method.attr in _COUNTS:
+            if (side := _side(method.node, roll)) is not None and _is_plain(node, 1):
+                return Use(node, "count", side, [(_COUNTS[method.attr], node.args[0])])
+        case nodes.Compare(ops=[nodes.Operand(op="in" | "notin") as only]):
+            if (side := _side(only.expr, roll)) is not None:
+                compared = " > 0" if only.op == "in" else " == 0"
+                return Use(node, "count", side, [("eq", node.expr)], compared=compared)
+        case nodes.Filter() if _is_plain(node, 0) and (found := _selected(node.node, roll)):
+            side, tests = found
+            if node.name in ("length", "count", "sum"):
+                return Use(node, "total" if node.name == "sum" else "count", side, tests)
+            if node.name in _PLACES and not tests:
+                return Use(node, "at", side, place=nodes.Const(_PLACES[node.name]))
+    return None
+
+
+def comparisons(
+    trees: Iterable[nodes.Node], uses: list[Use], is_alone: Callable[[nodes.Node], bool]
+) -> Iterator[tuple[nodes.Node, list[Use]]]:
+    """Plain comparisons that read one roll alone, as `hit.total + bonus >= armour` does."""
+    by_node = {id(use.node): use for use in uses}
+
+    def within(node: nodes.Node) -> list[Use] | None:
+        if id(node) in by_node:
+            return [by_node[id(node)]]
+        if isinstance(node, nodes.Call | nodes.Filter | nodes.Div | nodes.Pow):
+            return None
+        inner = [within(child) for child in node.iter_child_nodes()]
+        return None if None in inner else [use for each in inner for use in each or ()]
+
+    for tree in trees:
+        if isinstance(tree, nodes.Compare) and is_alone(tree) and (found := within(tree)):
+            yield tree, found
+        elif id(tree) not in by_node:
+            yield from comparisons(tree.iter_child_nodes(), uses, is_alone)
+
+
+def is_only_added(tree: nodes.Node, use: Use) -> bool:
+    if isinstance(tree, nodes.Add | nodes.Sub | nodes.Mul | nodes.Neg):
+        return any(is_only_added(child, use) for child in tree.iter_child_nodes())
+    return tree is use.node and use.name == "total" and not (use.of or use.tests)
