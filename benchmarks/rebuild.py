@@ -64,6 +64,13 @@ def main() -> None:
         row("Rebuild, no change", f"{sorted(build(book)[0] for _ in range(3))[1]:.2f} s", "1.5 s")
         ante = build(book, "charts", "tables", "--set", "stakes.ante=5")[0]
         row("Charts and tables, new ante", f"{ante:.1f} s", "10 s")
+        sheet = run(["build", "quickref"], book, DICEPRESS_CACHE=str(top / "empty")).seconds
+        row("The quick reference, empty cache", f"{sheet:.1f} s", "3 s")
+        build(book, "site", "--no-pdf")
+        with min(book.glob("chapters/[0-9]*stakes*.md")).open("a", encoding="utf-8") as chapter:
+            chapter.write("\nThis sentence is new.\n")
+        site = build(book, "site", "--no-pdf")[0]
+        row("The site without PDFs, a sentence edited", f"{site:.1f} s", "2 s")
         row("Preview, a sentence edited", f"{preview_after_edit(book):.2f} s", "2 s")
 
         # Both sizes start with the solvers' answers stored, so that only the book's size counts.
