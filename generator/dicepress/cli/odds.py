@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from dicepress.anydice.outputs import EmptyDie, Outcomes, check_printable, named_apart
+from dicepress.cli.odds_program import assumed_by, outputs_of, side_by_side
 from dicepress.cli.options import (
     BookOption,
     JsonOption,
@@ -20,8 +22,9 @@ from dicepress.cli.options import (
     at_most_one,
     chosen_book,
 )
-from dicepress.cli.printing import require_ending, save
+from dicepress.cli.printing import print_warnings, require_ending, save
 from dicepress.core.errors import DicepressError, located, suggest
+from dicepress.core.remarks import Note
 from dicepress.dice import Distribution, dice
 from dicepress.dice.rows import label
 from dicepress.figures.values import Cell, Row, Table
@@ -32,6 +35,7 @@ if TYPE_CHECKING:
 
 _RULE = re.compile(r"(?![dD][0-9])[^\W\d][\w-]*(\.[^\W\d][\w-]*)+")
 _HEADINGS = {"exactly": "Exactly", "at_least": "At least", "at_most": "At most"}
+_SUMMARY = ("Mean", "Std. dev.", "Median", "Lowest", "Highest")
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _LONGEST_BAR = 40
 _GAP = "   "
@@ -42,11 +46,17 @@ _MOST_EXACT_BITS = 10_000
 def odds(
     context: typer.Context,
     formulas: Annotated[
-        list[str],
+        list[str] | None,
         typer.Argument(
             metavar="NOTATION...", help="Such as 2d6+1 or 'd6!', or a rule: rules.ideas.dice."
         ),
-    ],
+    ] = None,
+    program: Annotated[
+        str | None,
+        typer.Option(
+            "--anydice", metavar="FILE", help="Run an AnyDice program; - is standard input."
+        ),
+    ] = None,
     at_least: Annotated[
         bool, typer.Option("--at-least", help="The chance of each result or more.")
     ] = False,
@@ -71,6 +81,9 @@ def odds(
     no_code: NoCodeOption = False,
 ) -> None:
     """Compare the odds of dice formulas, side by side."""
+    formulas = formulas or []
+    if not formulas and program is None:
+        raise DicepressError("odds needs dice.", fix="Give some, as in 2d6+1, or --anydice FILE.")
     _check_options(context, formulas)
     at_most_one(at_least=at_least, at_most=at_most)
     at_most_one(csv=as_csv, json=as_json, markdown=as_markdown)
@@ -78,8 +91,16 @@ def odds(
     needs_book = book or changes or any(map(_RULE.fullmatch, formulas))
     with chosen_book(book, changes, no_code) if needs_book else nullcontext() as opened:
         named = {name: roll for formula in formulas for name, roll in _rolls(formula, opened)}
+        groups = [named]
+        if program is not None:
+            named = named_apart([*named.items(), *outputs_of(program)])
+            groups = [{name: named[name]} for name in named] if as_json else side_by_side(named)
+            tables = [named] if as_csv or as_markdown or chart else groups
+            check_printable(*(list(each.values()) for each in tables))
+        if not as_json:
+            _check_rows(named, up_to, whole=as_csv)
         if as_json:
-            text = json.dumps([_as_data(roll, up_to) for roll in named.values()]) + "\n"
+            text = json.dumps([_as_data(*each, up_to) for each in named.items()]) + "\n"
         elif as_csv or as_markdown:
             from dicepress.figures.tables.formats import table_csv, table_markdown
 
@@ -87,9 +108,14 @@ def odds(
             csv = table_csv(table, exact=True).decode("utf-8-sig") if as_csv else ""
             text = csv.replace("\r\n", "\n") or table_markdown(table)
         else:
-            text = _for_terminal(named, _table(named, mode, up_to, whole=False))
+            text = "\n".join(_for_terminal(group, _table(group, mode, up_to)) for group in groups)
+        if assumed := assumed_by(named.values()):
+            if as_csv:
+                print_warnings([Note(assumed)])
+            elif not as_json:
+                text += f"\n{assumed}\n"
         if chart:
-            _draw(chart, named, mode, up_to)
+            _draw(chart, named, mode, up_to, assumed)
         sys.stdout.write(text)
 
 
@@ -116,13 +142,24 @@ def _rolls(formula: str, book: "Book | None") -> list[tuple[str, Distribution]]:
     return [(str(roll), roll) for roll in rolls]
 
 
-def _table(named: dict[str, Distribution], mode: str, up_to: int | None, *, whole: bool) -> Table:
+def _check_rows(named: dict[str, Distribution], up_to: int | None, *, whole: bool) -> None:
+    if up_to is None:
+        return
+    firsts = (row for roll in named.values() for row in roll.rows(tail=0 if whole else None)[:1])
+    low = min((row.outcome for row in firsts), default=None)
+    if low is not None and up_to <= low:
+        raise DicepressError(f"--up-to {up_to} leaves no rows.", fix=f"Choose more than {low}.")
+
+
+def _table(
+    named: dict[str, Distribution], mode: str, up_to: int | None, *, whole: bool = False
+) -> Table:
     """Shared rows. Unless the `whole` is wanted, long thin tails are folded into the end rows."""
     rolls = list(named.values())
-    own = [roll.rows(tail=0 if whole else None) for roll in rolls]
+    if not (own := [each for roll in rolls if (each := roll.rows(tail=0 if whole else None))]):
+        return Table("odds", "", tuple(named), (), _HEADINGS[mode])
     low, high = min(rows[0].outcome for rows in own), max(rows[-1].outcome for rows in own)
-    if up_to is not None and up_to <= low:
-        raise DicepressError(f"--up-to {up_to} leaves no rows.", fix=f"Choose more than {low}.")
+    low = low if up_to is None else min(low, up_to)
     columns = [roll.rows(low, high if up_to is None else up_to) for roll in rolls]
     labels: dict[Any, str] = {}
     for text, outcome, _ in (row for rows in columns for row in rows):
@@ -147,18 +184,13 @@ def _table(named: dict[str, Distribution], mode: str, up_to: int | None, *, whol
 
 
 def _for_terminal(named: dict[str, Distribution], table: Table) -> str:
-    summary = {
-        "Mean": [number(roll.mean, 2) for roll in named.values()],
-        "Std. dev.": [number(roll.sd, 2) for roll in named.values()],
-        "Median": [number(roll.median) for roll in named.values()],
-        "Lowest": [_end(roll.lowest) for roll in named.values()],
-        "Highest": [_end(roll.highest) for roll in named.values()],
-    }
+    summaries = zip(*map(_summary, named.values()), strict=True)
+    summary = dict(zip(_SUMMARY, map(list, summaries), strict=True))
     margin = max(map(len, [*summary, *(row.label for row in table.rows)]))
     figures = max(len(text) for texts in [["100.00%"], *summary.values()] for text in texts)
     room = (shutil.get_terminal_size().columns - 1 - margin) // len(named) - len(_GAP) - figures - 1
     length = min(room, _LONGEST_BAR) if room >= 3 else 0
-    peak = max(float(cell.value or 0) for row in table.rows for cell in row.cells)
+    peak = max([float(cell.value or 0) for row in table.rows for cell in row.cells] or [1]) or 1
     widths = [max(len(name), figures + bool(length) + length) for name in named]
 
     def line(heading: str, texts: list[str]) -> str:
@@ -180,6 +212,13 @@ def _for_terminal(named: dict[str, Distribution], table: Table) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _summary(roll: Distribution) -> list[str]:
+    if isinstance(roll, EmptyDie):
+        return ["none"] * len(_SUMMARY)
+    spread = [number(roll.mean, 2), number(roll.sd, 2), number(roll.median)]
+    return [*spread, _end(roll.lowest), _end(roll.highest)]
+
+
 def _end(outcome: Any) -> Any:
     return "no limit" if outcome is None else number(outcome)
 
@@ -191,14 +230,17 @@ def _bar(length: float) -> str:
     return "█" * whole + _EIGHTHS[eighths].strip()
 
 
-def _as_data(roll: Distribution, up_to: int | None) -> dict[str, Any]:
+def _as_data(name: str, roll: Distribution, up_to: int | None) -> dict[str, Any]:
     def figure(value: Fraction | float) -> dict[str, Any]:
         is_short = isinstance(value, Fraction) and value.denominator.bit_length() < _MOST_EXACT_BITS
         return {"value": float(value), "exact": str(value) if is_short else None}
 
-    return {
-        "notation": str(roll),
-        "reading": roll.reading,
+    about: dict[str, Any] = {"notation": name, "reading": roll.reading}
+    if isinstance(roll, Outcomes):
+        about |= {"name": name, "note": assumed_by([roll])}
+    if isinstance(roll, EmptyDie):
+        return about | dict.fromkeys(("mean", "sd", "median", "lowest", "highest")) | {"rows": []}
+    return about | {
         "mean": figure(roll.mean),
         "sd": roll.sd,
         "median": roll.median,
@@ -217,7 +259,9 @@ def _as_data(roll: Distribution, up_to: int | None) -> dict[str, Any]:
     }
 
 
-def _draw(file: Path, named: dict[str, Distribution], mode: str, up_to: int | None) -> None:
+def _draw(
+    file: Path, named: dict[str, Distribution], mode: str, up_to: int | None, note: str
+) -> None:
     require_ending(file, ".svg", ".png")
     from dicepress.figures import distributions
     from dicepress.figures.charts import formats
@@ -225,7 +269,7 @@ def _draw(file: Path, named: dict[str, Distribution], mode: str, up_to: int | No
     from dicepress.figures.tables import cells
 
     chart = distributions.chart(named, mode, distributions.english, up_to)
-    data = replace(chart.data, id="odds", title=" and ".join(named))
+    data = replace(chart.data, id="odds", title=" and ".join(named), note=note)
     chart = replace(chart, data=data, alt=cells.described(data))
     draw = formats.chart_png if file.suffix.lower() == ".png" else formats.standalone_svg
     save(file, draw(chart, Look()), ".svg", ".png")

@@ -1,0 +1,85 @@
+"""A program's outputs, stored by content, with what each of them assumes."""
+
+from collections.abc import Mapping
+from functools import cache, lru_cache, partial
+from typing import Any
+
+from dicepress.anydice import limits
+from dicepress.anydice.outputs import EmptyDie, Outcomes, Outputs
+from dicepress.anydice.running.run import Ran, run
+from dicepress.anydice.values.dice import Value
+from dicepress.anydice.variables import taken
+from dicepress.core.cache import cached
+from dicepress.core.errors import DicepressError, located, where
+from dicepress.core.remarks import warn
+from dicepress.core.run import this_run
+
+_Given = tuple[tuple[str, Value], ...]
+_Limits = tuple[tuple[str, int], ...]
+
+# A cut-off is said to change an output unless the output stays the same this much deeper. One level
+# is tried first, since it is quick and nearly always shows a change.
+_DEEPER = (1, 40)
+_STEPS_TO_CHECK = 5e8
+_PHRASES = {
+    "explode": "AnyDice's explode depth of {}",
+    "function": "AnyDice's maximum function depth of {}",
+    "floats": "chances rounded to floats (exact fractions would be too large)",
+}
+
+
+def answer(text: str, variables: Mapping[str, Any], file: str) -> Outputs:
+    values = {name: taken(name, each) for name, each in sorted(variables.items())}
+    given = tuple((name, value) for name, (value, _) in values.items())
+    floats = any(is_floats for _, is_floats in values.values())
+    with located(file=file):
+        limits.LENGTH.check(len(text), "This program", "Split it into several.")
+        outputs, warnings = _outputs(text, given, floats, tuple(sorted(this_run().limits.items())))
+    for line, said in warnings:
+        warn(f"{where(file, line) if file else f'line {line} of the program'}: {said}")
+    return outputs
+
+
+@lru_cache(maxsize=16)
+def _outputs(
+    text: str, given: _Given, floats: bool, own_limits: _Limits
+) -> tuple[Outputs, tuple[tuple[int, str], ...]]:
+    """A table asks for one program many times. The limits are part of what decides the result."""
+    ran = _stored(text, given, own_limits, {}, limits.WORK.value * 1e6)
+
+    @cache
+    def deeper(kind: str, levels: int) -> Ran | None:
+        return _stored_if_it_runs(text, given, own_limits, {kind: levels})
+
+    def is_changed(place: int, kind: str) -> bool:
+        return kind == "floats" or any(
+            not (other := deeper(kind, levels))
+            or len(other.outputs) != len(ran.outputs)
+            or other.outputs[place].tally != ran.outputs[place].tally
+            for levels in _DEEPER
+        )
+
+    @cache
+    def assumed(place: int) -> list[str]:
+        cuts = ran.outputs[place].cuts
+        return [_PHRASES[kind].format(depth) for kind, depth in cuts if is_changed(place, kind)]
+
+    outputs = []
+    for place, (name, tally, cuts) in enumerate(ran.outputs):
+        is_rounded = floats or any(cut.kind == "floats" for cut in cuts)
+        kind = Outcomes if tally.total else EmptyDie
+        outputs.append((name, kind(tally, is_rounded, partial(assumed, place))))
+    return Outputs(outputs), ran.warnings
+
+
+@cached
+def _stored(text: str, given: _Given, _: _Limits, deeper: dict[str, int], steps: float) -> Ran:
+    return run(text, dict(given), deeper, steps)
+
+
+@cached
+def _stored_if_it_runs(text: str, given: _Given, _: _Limits, deeper: dict[str, int]) -> Ran | None:
+    try:
+        return run(text, dict(given), deeper, _STEPS_TO_CHECK)
+    except DicepressError:
+        return None

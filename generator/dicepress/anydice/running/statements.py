@@ -1,0 +1,130 @@
+"""The statements that a function can hold, as closures."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dicepress.anydice.language.nodes import Node
+from dicepress.anydice.running.expressions import Expressions
+from dicepress.anydice.running.groups import Group
+from dicepress.anydice.running.machine import Machine, Run, steps_of
+from dicepress.anydice.values.dice import Dice, summed
+from dicepress.core.errors import DicepressError
+from dicepress.dice.counting.work import spend
+
+
+def _sum(value: Any, _: Any) -> Any:
+    return summed(value)
+
+
+class Statements:
+    def __init__(self, machine: Machine, grouped: Mapping[str, str]) -> None:
+        self._machine = machine
+        self._expressions = Expressions(machine, grouped)
+
+    def value(self, node: Node) -> Run:
+        return self._expressions.compile(node)
+
+    def deciding(self, node: Node) -> Run:
+        """A value that decides which statements run."""
+        return self.value(node)
+
+    def block(self, node: Node) -> Run:
+        """Its work is noted here, and held to the limit by each loop and call."""
+        meter = self._machine.state.meter
+        statements = [(self.statement(each), steps_of(each)) for each in node.parts]
+
+        def run() -> Any:
+            for statement, steps in statements:
+                meter.spent += steps
+                if (result := statement()) is not None:
+                    return result
+            return None
+
+        if len(statements) != 1:
+            return run
+        [(only, steps)] = statements
+
+        def run_one() -> Any:
+            meter.spent += steps
+            return only()
+
+        return run_one
+
+    def statement(self, node: Node) -> Run:
+        match node.kind:
+            case "assign":
+                return self.assign(node)
+            case "if":
+                return self._if(node)
+            case "loop":
+                return self._loop(node)
+        return self._result(node)
+
+    def assign(self, node: Node) -> Run:
+        slots, slot = self._machine.slots, self._machine.slot(node.text)
+        value = self.value(node.parts[0])
+
+        def run() -> None:
+            slots[slot] = value()
+
+        return run
+
+    def _result(self, node: Node) -> Run:
+        if not (asked := self._expressions.asked(node)):
+            return self.value(node.parts[0])
+        # There is a group only in an expansion, which will sum the result anyway.
+        slots, slot = self._machine.slots, self._machine.slot(asked.text)
+        total = self._expressions.asking(asked, _sum, None)
+        return lambda: total() if type(slots[slot]) is Group else slots[slot]
+
+    def _if(self, node: Node) -> Run:
+        branches = [
+            (self.deciding(condition), self.block(block), condition)
+            for condition, block in zip(node.parts[::2], node.parts[1::2], strict=False)
+        ]
+        otherwise = self.block(node.parts[-1]) if len(node.parts) % 2 else None
+
+        def run() -> Any:
+            for condition, block, place in branches:
+                if type(holds := condition()) is not int:
+                    raise _not_a_number(place, holds)
+                if holds:
+                    return block()
+            return otherwise and otherwise()
+
+        return run
+
+    def _loop(self, node: Node) -> Run:
+        slots, slot = self._machine.slots, self._machine.slot(node.text)
+        over, block = self.deciding(node.parts[0]), self.block(node.parts[1])
+        meter = self._machine.state.meter
+
+        def run() -> Any:
+            if type(members := over()) is not tuple:
+                raise node.parts[0].mistake(
+                    f"A loop goes over a sequence, and this is {kind_of(members)}.",
+                    "Put it in braces, as in {1..N} or {2d6}.",
+                )
+            try:
+                for slots[slot] in members:
+                    meter.spent += 150
+                    if meter.spent > meter.allowed:
+                        spend(0)
+                    if (result := block()) is not None:
+                        return result
+            except DicepressError as error:
+                raise node.placed(error) from None
+            return None
+
+        return run
+
+
+def kind_of(value: Any) -> str:
+    return {int: "a number", tuple: "a sequence", Dice: "dice"}[type(value)]
+
+
+def _not_a_number(condition: Node, value: Any) -> DicepressError:
+    fix = "Compare it with a number."
+    if type(value) is Dice:
+        fix = "Pass the dice to a function as a number (ROLL:n), and put the 'if' there."
+    return condition.mistake(f"'if' needs a number, and this is {kind_of(value)}.", fix)

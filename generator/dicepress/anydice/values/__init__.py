@@ -1,0 +1,1 @@
+"""Numbers, sequences and dice, and what the operators and built-in functions make of them."""

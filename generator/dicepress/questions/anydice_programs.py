@@ -1,0 +1,54 @@
+"""AnyDice programs in a book's questions, and their outputs as the columns of a figure."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from dicepress.anydice import Outputs, run_program
+from dicepress.anydice.outputs import check_printable, named_apart
+from dicepress.book.folder import BookFolder
+from dicepress.core.errors import DicepressError
+from dicepress.dice import Distribution, dice
+from dicepress.questions.environment import current
+
+
+def anydice_in(folder: BookFolder) -> Callable[..., Outputs]:
+    """A file is read through the folder, so that the cache sees it and it lies inside the book."""
+
+    def anydice(text: Any = None, *, file: Any = None, **variables: Any) -> Outputs:
+        variables = {name: current(value) for name, value in variables.items()}
+        if (text is None) == (file is None) or not isinstance(file, str | None):
+            raise DicepressError(
+                "anydice() takes a program, or else the name of its file.",
+                fix='Write anydice("output 2d6") or anydice(file="odds/attack.txt").',
+            )
+        if file is not None:
+            path = folder.find(file, "") or str(file)
+            return run_program(folder.text(path), variables, path)
+        try:
+            return run_program(text, variables)
+        except DicepressError as error:
+            if error.line:  # It is the program's, and would be taken for the chapter's.
+                error.place, error.line = f"the program's line {error.line}, {error.place}", 0
+            raise
+
+    return anydice
+
+
+def columns_of(answers: Iterable[tuple[str, Any]], *, labelled: bool) -> dict[str, Distribution]:
+    """A column for each answer, or for each output where the answer is a whole program's."""
+    columns: list[tuple[str, Distribution]] = []
+    has_program = False
+    for label, answer in answers:
+        if not isinstance(answer, Outputs):
+            columns.append((label, dice(answer)))
+            continue
+        has_program = True
+        if not answer:
+            raise DicepressError("The program has no output.", fix="Add one: output 2d6")
+        for name, output in answer.items():
+            heading = name if not labelled else f"{label}: {name}" if len(answer) > 1 else label
+            columns.append((" ".join(heading.split()), output))
+    if not has_program:
+        return dict(columns)
+    check_printable([each for _, each in columns])
+    return named_apart(columns)
