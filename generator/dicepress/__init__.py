@@ -6,9 +6,9 @@ These names are the whole Python interface. Every submodule is private.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+# Not lazy: importing the package `anydice` or `dice` later would put it in the function's place.
+from dicepress.anydice import anydice
 from dicepress.core.errors import DicepressError
-
-# Not lazy: importing the package `dicepress.dice` later would put it in the function's place.
 from dicepress.dice import Distribution, Pool, dice, rolls
 from dicepress.values.chance import chance
 
@@ -34,6 +34,7 @@ __all__ = [
     "Game",
     "Pool",
     "RuleSettings",
+    "anydice",
     "assume",
     "chance",
     "dice",

@@ -1,5 +1,6 @@
 """Every limit that a book may raise."""
 
+from dicepress.anydice.limits import LIMITS as ANYDICE
 from dicepress.book.limits import LIMITS as BOOK
 from dicepress.core.cache import CACHE_SIZE
 from dicepress.dice.limits import LIMITS as DICE
@@ -9,4 +10,4 @@ from dicepress.prose.limits import LIMITS as PROSE
 from dicepress.rosters.limits import LIMITS as ROSTERS
 from dicepress.solver.limits import LIMITS as SOLVER
 
-ALL_LIMITS = (*DICE, *SOLVER, *IDEAS, *STAKES, *PROSE, *ROSTERS, *BOOK, CACHE_SIZE)
+ALL_LIMITS = (*DICE, *ANYDICE, *SOLVER, *IDEAS, *STAKES, *PROSE, *ROSTERS, *BOOK, CACHE_SIZE)

@@ -51,14 +51,17 @@ class _Result:
         if mode == "exactly":
             mode = "at_least" if self.or_more else "at_most" if self.or_less else mode
         elif self.or_less if mode == "at_least" else self.or_more:
-            return chance(1)
+            return chance(1 if of.rows() else 0)
         answer: Number = getattr(of, mode)(self.outcome)
         return answer
 
 
 def _results(named: Mapping[str, Distribution], up_to: int | None, mode: str) -> list[_Result]:
-    every = list(named.values())
-    outcomes = list(dict.fromkeys(outcome for each in every for _, outcome, _ in each.rows()))
+    # An AnyDice program can give the empty die, which has no rows and no ends.
+    own = [(each, rows) for each in named.values() if (rows := each.rows())]
+    if not (every := [each for each, _ in own]):
+        return [_Result(0)]
+    outcomes = list(dict.fromkeys(outcome for _, rows in own for _, outcome, _ in rows))
     if not all(map(is_number, outcomes)):
         names = [_Result(outcome) for outcome in outcomes if not is_number(outcome)]
         numbered = [each for each in every if is_number(each.rows()[0].outcome)]

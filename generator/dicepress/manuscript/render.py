@@ -54,7 +54,7 @@ def write_chapter(
     `card` holds the names that one card of a deck sees.
     """
     environment = _ChapterEnvironment(book.settings.language, folder)
-    questions = Questions(book, environment)
+    questions = Questions(book, environment, folder)
     tools = FigureCalls(questions)
     claims: list[Check] = []
 

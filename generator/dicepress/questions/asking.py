@@ -11,12 +11,14 @@ from jinja2 import Template, Undefined, pass_context
 from jinja2.runtime import Context
 
 from dicepress.book.book import Book
+from dicepress.book.folder import BookFolder
 from dicepress.book.rules import Rules, is_among, rule_name
 from dicepress.core.errors import DicepressError
 from dicepress.core.fingerprint import fingerprint
 from dicepress.core.reads import reading, unread
 from dicepress.core.remarks import note, warn
 from dicepress.dice import dice
+from dicepress.questions.anydice_programs import anydice_in
 from dicepress.questions.environment import Current, QuestionEnvironment, current, require_defined
 from dicepress.questions.errors import QUESTION, explained
 from dicepress.questions.formulas.calling import READY_MADE, Formulas
@@ -42,7 +44,12 @@ class BookFacts:
 
 
 class Questions:
-    def __init__(self, book: Book, environment: QuestionEnvironment | None = None) -> None:
+    def __init__(
+        self,
+        book: Book,
+        environment: QuestionEnvironment | None = None,
+        folder: BookFolder | None = None,
+    ) -> None:
         self.book = book
         self._rules = book.rules
         self._games: dict[tuple[str, str], object] = {}
@@ -63,6 +70,7 @@ class Questions:
             replay=Replays(formulas, self.ask).replay,
             rules=Current(lambda: self._rules.tables),
             book=BookFacts(*(getattr(book.settings, fact.name) for fact in fields(BookFacts))),
+            anydice=anydice_in(folder or book.folder),
             dice=dice,
             read_roll=formulas.read_roll,
             under=self.under,

@@ -20,6 +20,7 @@ from dicepress.figures.random_tables import random_table
 from dicepress.figures.tables.cells import described
 from dicepress.figures.values import Chart, Figure, Table, with_free_id
 from dicepress.prose.marks import figure_mark
+from dicepress.questions.anydice_programs import columns_of
 from dicepress.questions.asking import Questions
 from dicepress.questions.axes import Axis, labelled_once, plain, read_axis
 from dicepress.questions.grid import Grid, ask_grid
@@ -198,9 +199,10 @@ class FigureCalls:
             pairs = [(plain(each), each) for each in listed]
         if not pairs:
             raise DicepressError("There is nothing to show.", fix='Give some dice: "2d6".')
-        return {label: self._distribution(each, context) for label, each in pairs}
+        answers = ((label, self._answer(each, context)) for label, each in pairs)
+        return columns_of(answers, labelled=isinstance(given, Mapping))
 
-    def _distribution(self, given: Any, context: Context) -> Distribution:
+    def _answer(self, given: Any, context: Context) -> Any:
         """Dice, a distribution, or a question in quotes whose assumptions can then be heard."""
         if self._is_question(given):
             given = self._questions.ask(given, context.get_all())
@@ -209,7 +211,7 @@ class FigureCalls:
                 "This result has several parts.",
                 fix=f"Show one of them, such as .{given._names[0]}, or two with parts_table.",
             )
-        return dice(given)
+        return given
 
     @pass_context
     def distribution(

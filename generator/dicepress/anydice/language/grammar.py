@@ -8,7 +8,6 @@ from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 from dicepress.anydice.language.nodes import SLOT, Node
 from dicepress.anydice.language.slips import explained
 from dicepress.anydice.limits import MOST_DIGITS, MOST_NESTING
-from dicepress.core.errors import DicepressError
 
 _GRAMMAR = r"""
 start: statement*
