@@ -15,7 +15,7 @@ CHARACTERS, SPARKS, STAKES = "02-characters", "03-sparks", "04-stakes"
 
 def chapter(name, *changes):
     book = open_book(CONTENT, changes)
-    return write_chapter(book, book.folder, f"chapters/{name}.md")
+    return write_chapter(book, book.folder, f"chapters/{name}.md")[0]
 
 
 def words(name, *changes):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from dicepress.games.stakes import advice, answers, rules
 from dicepress.games.stakes.game import Add, Over, Raise, StakesGame, Turn, rolls
+from dicepress.games.stakes.outcomes import Position
 from dicepress.games.stakes.rules import Hand, Rules
 from dicepress.games.stakes.solver import best_play, offers, reachable
 from dicepress.solver import solve
@@ -31,12 +32,17 @@ def hands(most_dice, most_health):
         minions=st.sampled_from([None, None, None, 1, 2, 3]),
         style=st.sampled_from(["best", "best", "simple", "thumb"]),
         give_in=st.sampled_from([None, None, 0.0, 0.25, 0.6]),
+        moves=st.lists(st.sampled_from(rules.SPECIAL_MOVES), max_size=2).map(tuple),
     )
     return built.map(lambda hand: hand._replace(full_pool=hand.pool))
 
 
 GAMES = st.builds(Rules, st.integers(0, 3), st.booleans(), st.booleans(), st.sampled_from([2, 3]))
 SIDES = st.tuples(hands(3, 0), hands(3, 0)) | st.tuples(hands(2, 1), hands(2, 1))
+
+
+def opening_value(game, first, second):
+    return answers.value(game, Position(first, second, game.ante, opening=True))
 
 
 def tallies(game, position, move, after):
@@ -96,12 +102,12 @@ def test_values_and_advice(game, sides):
     def worth(position):
         return position.payoff if isinstance(position, Over) else solution.value_of(position)
 
-    assert answers.value(game, *sides, game.ante) == pytest.approx(solution.value, abs=1e-12)
+    assert opening_value(game, *sides) == pytest.approx(solution.value, abs=1e-12)
     if sides[0].style == "best":
         for turn in (first, *(first._replace(roll=roll) for roll, _ in rolls(sides[0].pool)[::5])):
             for move, value in advice.move_values(game, turn):
                 expected = sum(p * worth(to) for to, p in twin.chances(turn, move))
-                assert value == pytest.approx(expected, abs=1e-12)
+                assert value == pytest.approx((expected, expected), abs=1e-12)
 
 
 @settings(max_examples=30)
@@ -124,7 +130,7 @@ def test_best_play_is_never_worse(game, sides, style):
     a, b = sides
 
     def value(a_style, b_style):
-        return answers.value(game, a._replace(style=a_style), b._replace(style=b_style), game.ante)
+        return opening_value(game, a._replace(style=a_style), b._replace(style=b_style))
 
     assert value("best", b.style) >= value(style, b.style) - 1e-12
     assert value(a.style, "best") <= value(a.style, style) + 1e-12
@@ -145,22 +151,25 @@ def test_simple_play_keeps_the_first_legal_set(pool, target, data):
 @pytest.mark.parametrize("style", ["best", "simple"])
 def test_cutting_the_work_finer_changes_nothing(free, style, monkeypatch):
     game = Rules(3, False, free, 4)
-    sides = Hand((4, 4, 4, 6), (4,), 1), Hand((4, 4, 4), (), 1, style=style)
+    sides = Hand((4, 4, 4, 6), (4,), 1, moves=("match",)), Hand((4, 4, 4), (), 1, style=style)
 
     def solved():
         best_play.forget()
-        return answers.values(game, *sides), answers.outcomes(game, *sides, 3, 0).length
+        values = [answers.value(game, Position(*sides, target)) for target in range(24)]
+        return values, answers.outcomes(game, *sides, 3, 0).length
 
     values, length = solved()
     with monkeypatch.context() as patch:
         patch.setattr(offers, "_PART_STEPS", 1000)
         patch.setattr(offers, "_TREE_NODES", 50)
-        patch.setattr(offers, "_WORTH_MERGING", 0)
+        patch.setattr(offers, "_WORTH_BANDS", 0)
+        patch.setattr(offers, "_FLOORS", (2, 3, 5, 8, 13, 1 << 20))
+        patch.setattr(best_play, "_LISTED_AT_ONCE", 1000)
         patch.setattr(offers, "_STORE_BYTES", 200_000)
         patch.setattr(reachable, "_RAISES_AT_ONCE", 60)
         patch.setattr(best_play, "_KEPT_POSITIONS", 10)
         patch.setattr(best_play, "_LANES", 2)
-        patch.setattr(best_play, "_TASK_LANES", 3)
+        patch.setattr(best_play, "_TASK_ROWS", 3)
         finer = solved()
     best_play.forget()
     assert finer == (pytest.approx(values, abs=1e-14), pytest.approx(length))

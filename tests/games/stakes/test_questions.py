@@ -164,10 +164,10 @@ def test_the_rule_of_thumb_loses_little():
 def test_assumptions():
     with remarks.listening() as heard:
         stakes.exchange("4d6", stakes.side("4d6", resources=1), play=["best", "simple"])
-    assert ", ".join(phrase for (phrase,) in heard.assumptions.values()) == (
-        "an ante of 4, ties lose, only needed dice kept, "
+    assert heard.note("Assumes") == (
+        "Assumes an ante of 4, ties lose, only needed dice kept, "
         "2 resource points against 1 resource point, 2d6 personal dice a side, "
-        "unlimited setbacks (a d6 each), no giving in, best play against simple play"
+        "unlimited setbacks (a d6 each), no giving in, best play against simple play."
     )
 
 

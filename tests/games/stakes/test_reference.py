@@ -50,3 +50,31 @@ def test_contest(question, a, b, give_in, rules, value):
     contest = getattr(stakes, question)(stakes.side(*a), stakes.side(*b), give_in=give_in)
     assert contest.value == pytest.approx(value, abs=1e-11)
     assert give_in or contest.win == contest.value
+
+
+# Each side as (pool, resources, personal, setbacks, health, moves).
+WITH_MOVES = [
+    ("exchange", ("4d6", 2, "", 0, 0, []), ("4d6", 2, "", 0, 0, []), 0.457995451212),
+    ("exchange", ("4d6", 2, "", 0, 0, ["reroll"]), ("4d6", 2, "", 0, 0, []), 0.647363922668),
+    ("exchange", ("4d6", 1, "", 0, 0, ["free_die"]), ("4d6", 1, "", 0, 0, []), 0.559253157161),
+    ("exchange", ("4d6", 2, "", 0, 0, ["match"]), ("4d6", 2, "", 0, 0, []), 0.528106192944),
+    (
+        "exchange",
+        ("3d6", 0, "", None, 0, ["reroll", "free_die"]),
+        ("2d6+d8", 1, "", None, 0, ["match"]),
+        0.390818719989,
+    ),
+    (
+        "conflict",
+        ("3d6", 1, "", 0, 1, ["reroll"]),
+        ("3d6", 0, "", 1, 1, ["free_die"]),
+        0.398681071372,
+    ),
+]
+
+
+@pytest.mark.parametrize(("question", "a", "b", "value"), WITH_MOVES)
+def test_special_moves(question, a, b, value):
+    stakes = Questions(Settings())
+    contest = getattr(stakes, question)(stakes.side(*a), stakes.side(*b))
+    assert contest.win == pytest.approx(value, abs=1e-11)

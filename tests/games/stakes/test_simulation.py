@@ -17,7 +17,7 @@ def play(game, turn, rng):
     """Who won, and what the first side's distributions would count."""
     counts = Counter()
     while not isinstance(turn, Over):
-        valued = advice.move_values(game, turn)
+        valued = [(move, worth.low) for move, worth in advice.move_values(game, turn)]
         best = max(value for _, value in valued)
         move = next(move for move, value in valued if value >= best - TIE)
         if isinstance(move, Add):

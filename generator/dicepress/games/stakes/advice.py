@@ -1,6 +1,6 @@
 """The legal moves of a position, valued by the solver and ranked."""
 
-from functools import cache
+from dataclasses import dataclass
 
 from dicepress.core.errors import DicepressError
 from dicepress.dice import Pool
@@ -11,48 +11,63 @@ from dicepress.games.stakes.game import (
     Over,
     Raise,
     Turn,
+    about_to_roll,
     after_loss,
     after_raise,
     legal_moves,
 )
+from dicepress.games.stakes.outcomes import Bounds, Position
 from dicepress.games.stakes.rules import Hand, Roll, Rules
 from dicepress.games.stakes.script import write_faces
 from dicepress.solver.advice import TIE, Advice, rank
 from dicepress.values.chance import FloatChance
 
 
-def move_values(game: Rules, turn: Turn) -> list[tuple[Move, float]]:
+@dataclass(frozen=True)
+class StakesAdvice(Advice):
+    error_bound: FloatChance
+    """How far any move's value or loss may be from the truth."""
+
+
+def move_values(game: Rules, turn: Turn, within: float | None = None) -> list[tuple[Move, Bounds]]:
     """Each legal move with its worth to the mover, in the order that settles ties."""
     turn = turn._replace(seat=0)
 
-    @cache
-    def by_target(mover: Hand, other: Hand) -> list[float]:
-        return answers.values(game, mover, other)
-
-    def worth(move: Move) -> float:
-        if isinstance(move, Add):
-            mover = rules.add(turn.mover, move.dice)
-            return answers.value(game, mover, turn.other, turn.target, adding=False)
+    def result(move: Move) -> Position | float:
+        if isinstance(move, Add) or move == "reroll":
+            mover = about_to_roll(turn.mover, move)
+            return Position(mover, turn.other, turn.target, turn.opening, adding=False)
         if move == "give in":
             return styles.worth_of_giving_in(turn.mover)
         after = after_raise(game, turn, move) if isinstance(move, Raise) else after_loss(game, turn)
         if isinstance(after, Over):
             return float(after.payoff)
-        value = answers.at(by_target(after.mover, after.other), after.target)
-        if after.seat == 0:
-            return value
-        return 1 - max(value, styles.worth_of_giving_in(after.mover))
+        return Position(after.mover, after.other, after.target, after.opening)
 
-    # One solve, sized up as a whole, reaches all that follows.
-    by_target(turn.mover, turn.other)
-    return [(move, worth(move)) for move in legal_moves(game, turn)]
+    results = {move: result(move) for move in legal_moves(game, turn)}
+    positions = list(dict.fromkeys(to for to in results.values() if isinstance(to, Position)))
+    if within is None:  # One solve, sized up as a whole, reaches nearly all that follows.
+        answers.value(game, Position(turn.mover, turn.other, turn.target, turn.opening))
+    solved = dict(zip(positions, answers.bounds(game, positions, within), strict=True))
+
+    def worth(move: Move, to: Position | float) -> Bounds:
+        if not isinstance(to, Position):
+            return Bounds(to, to)
+        if isinstance(move, Raise):
+            return solved[to].at_least(styles.worth_of_giving_in(to.mover)).to_the_other_side()
+        return solved[to]
+
+    return [(move, worth(move, to)) for move, to in results.items()]
 
 
-def advise(game: Rules, turn: Turn) -> Advice:
+def advise(game: Rules, turn: Turn, within: float | None = None) -> StakesAdvice:
     if turn.roll is not None:
         _check_roll(turn.mover, turn.roll)
-    valued = move_values(game, turn)
-    return rank((_name(move, len(valued)), FloatChance(value)) for move, value in valued)
+    # A loss is the difference of two values, so each gets half of the bound.
+    valued = move_values(game, turn, within and within / 2)
+    can_raise = any(isinstance(move, Raise) for move, _ in valued)
+    ranked = rank((_name(move, can_raise), FloatChance(worth.middle)) for move, worth in valued)
+    return StakesAdvice(ranked.moves, FloatChance(2 * max(worth.error for _, worth in valued)))
 
 
 def _check_roll(mover: Hand, roll: Roll) -> None:
@@ -64,20 +79,22 @@ def _check_roll(mover: Hand, roll: Roll) -> None:
     limits.CHOICES.check(rules.selection_count(roll), "This roll", "Use fewer dice.")
 
 
-def _name(move: Move, choices: int) -> str:
+def _name(move: Move, can_raise: bool) -> str:
+    """As a line of a script would have it."""
     if isinstance(move, Add):
         return f"add {Pool(move.dice) or 'nothing'}"
     if isinstance(move, Raise):
+        steps = [f"keep {write_faces(move.kept)}"]
+        steps += [used.replace("_", " ") for used in move.payment.moves]
         cancelled = Pool(move.payment.cancelled)
-        return f"keep {write_faces(move.kept)}" + (f"; cancel {cancelled}" if cancelled else "")
-    return "decline" if move == "lose" and choices > 1 else move
+        return "; ".join([*steps, f"cancel {cancelled}"] if cancelled else steps)
+    return "decline" if move == "lose" and can_raise else move
 
 
 def give_in_level(game: Rules, mover: Hand, other: Hand) -> int | None:
     """The lowest stakes at which giving in is worth more than rolling."""
-    rolling = answers.values(game, mover, other)
-    for stakes in range(1, len(rolling) + 1):
-        value = answers.at(rolling, rules.to_beat(game, stakes))
-        if styles.worth_of_giving_in(mover) > value + TIE:
+    for stakes in range(1, rules.reach(mover) + 2):
+        rolling = answers.value(game, Position(mover, other, rules.to_beat(game, stakes)))
+        if styles.worth_of_giving_in(mover) > rolling + TIE:
             return stakes
     return None

@@ -1,17 +1,19 @@
 """Arguments as chapters pass them, checked and put in the form that the rules use."""
 
+import re
 from fractions import Fraction
 from typing import cast
 
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.dice import Pool
 from dicepress.games.stakes import limits
-from dicepress.games.stakes.rules import Style
+from dicepress.games.stakes.rules import SPECIAL_MOVES, SpecialMoves, Style
 from dicepress.games.stakes.styles import STYLES
 from dicepress.values.display import is_number
 
 DIE_SIZES = range(2, 21)
 _LARGEST = 1_000_000
+_FINEST_BOUND = 1e-9
 
 
 def shown(value: object) -> str:
@@ -73,6 +75,38 @@ def style(value: object) -> Style:
             f"{shown(value)} is not a style of play.", fix=suggest(str(value), STYLES)
         )
     return name
+
+
+def moves(value: object) -> SpecialMoves:
+    """A list of names, or text such as a spreadsheet's cell: 'reroll; free die'."""
+    if isinstance(value, str):
+        value = [name for name in re.split(r"[,;+\n]", value) if name.strip()]
+    if not isinstance(value, list | tuple | None):
+        raise DicepressError(
+            f"moves is {shown(value)}.", fix="Give a list of names, like ['reroll', 'match']."
+        )
+    found = []
+    for given in value or ():
+        name = "_".join(given.lower().replace("-", " ").split()) if isinstance(given, str) else None
+        if name not in SPECIAL_MOVES:
+            raise DicepressError(
+                f"{shown(given)} is not a special move.", fix=suggest(str(given), SPECIAL_MOVES)
+            )
+        found.append(name)
+    limits.MOVES.check(len(found), "This side", "Give it fewer special moves.")
+    return tuple(sorted(found, key=SPECIAL_MOVES.index))
+
+
+def within(value: object) -> float | None:
+    if value is None:
+        return None
+    if not is_number(value) or not _FINEST_BOUND <= cast("float", value) < 0.5:
+        raise DicepressError(
+            f"within is {shown(value)}.",
+            fix="Give a chance from 0.000000001 to under 0.5: 0.0005 is a twentieth of a "
+            "percentage point. For an exact answer, leave it out.",
+        )
+    return float(cast("float", value))
 
 
 def give_in(value: object) -> float | None:

@@ -5,6 +5,7 @@ from dicepress.dice import Pool
 from dicepress.games.stakes import sides
 from dicepress.games.stakes.rules import Hand, Rules
 from dicepress.games.stakes.styles import STYLES
+from dicepress.values.display import number
 
 
 def ties(game: Rules) -> str:
@@ -26,11 +27,23 @@ def state(game: Rules, hands: tuple[Hand, Hand], ante: int | None, *, conflict: 
     assume(resources=_each(*(sides.counted(hand.resources, "resource point") for hand in hands)))
     if any(hand.style != "simple" for hand in hands):
         assume(personal=_each(*(sides.personal_dice(Pool(hand.personal)) for hand in hands)))
+    if a.moves or b.moves:
+        assume(moves=_each(sides.special_moves(a.moves), sides.special_moves(b.moves)))
+    else:
+        assume(moves="")  # Unsaid, but a table that mixes sides with and without must not say it.
     assume(setbacks=_setbacks(game, a, b))
     if conflict:
         assume(health=_each(*(f"{hand.health} health" for hand in hands)))
     assume(give_in=_each(_giving_in(a), _giving_in(b), ""))
     assume(play=_each(STYLES[a.style], STYLES[b.style], ""))
+
+
+def bound(within: float | None) -> None:
+    """Each bound is a topic of its own, so that a table which mixes two drops neither."""
+    if within is not None:
+        points = number(within * 100, len(f"{within * 100:.9f}".rstrip("0").partition(".")[2]))
+        unit = "percentage point" if str(points) == "1" else "percentage points"
+        assume(**{f"within {within}": f"chances proven to within {points} {unit}"})
 
 
 def _each(first: str, second: str, alike: str = " a side") -> str:

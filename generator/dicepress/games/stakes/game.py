@@ -39,11 +39,14 @@ class Raise(NamedTuple):
 
 
 Position: TypeAlias = Turn | Over
-Move: TypeAlias = Add | Raise | Literal["give in", "lose"]
+Move: TypeAlias = Add | Raise | Literal["give in", "lose", "reroll"]
 
 
 def legal_moves(game: Rules, turn: Turn) -> list[Move]:
-    """Of equally good moves the first is played, so a side rolls and raises if it costs nothing."""
+    """Of equally good moves the first is played.
+
+    So a side rolls and raises if that costs nothing, and uses a special move only to gain by it.
+    """
     mover = turn.mover
     moves: list[Move] = []
     if turn.roll is None:
@@ -51,7 +54,16 @@ def legal_moves(game: Rules, turn: Turn) -> list[Move]:
         return [*moves, "give in"] if styles.may_give_in(mover) and not turn.opening else moves
     for kept in styles.keeps(game, mover, turn.roll, turn.target):
         moves += [Raise(kept, payment) for payment in styles.payments(mover, len(kept))]
-    return [*moves, "lose"] if mover.style == "best" or not moves else moves
+    if mover.style != "best":
+        return moves or ["lose"]
+    if rules.may_match(game, mover, opening=turn.opening):
+        for kept in rules.matching_keeps(game, turn.roll, turn.target):
+            moves += [Raise(kept, way) for way in rules.payments(mover, len(kept), matching=True)]
+    return [*moves, "lose", "reroll"] if "reroll" in mover.moves else [*moves, "lose"]
+
+
+def about_to_roll(mover: Hand, move: Add | Literal["reroll"]) -> Hand:
+    return rules.add(mover, move.dice) if isinstance(move, Add) else rules.use(mover, ("reroll",))
 
 
 def after_raise(game: Rules, turn: Turn, move: Raise) -> Position:
@@ -94,8 +106,8 @@ class StakesGame(Game[Position, Move]):
 
     def chances(self, position: Position, move: Move) -> Iterator[tuple[Position, Number]]:
         assert isinstance(position, Turn)
-        if isinstance(move, Add):
-            mover = rules.add(position.mover, move.dice)
+        if isinstance(move, Add) or move == "reroll":
+            mover = about_to_roll(position.mover, move)
             for roll, chance in rolls(mover.pool):
                 yield position._replace(mover=mover, roll=roll), chance
         elif isinstance(move, Raise):

@@ -15,6 +15,7 @@ from dicepress.games.stakes import (
     sides,
     styles,
 )
+from dicepress.games.stakes.advice import StakesAdvice
 from dicepress.games.stakes.game import Turn
 from dicepress.games.stakes.replay import Replay
 from dicepress.games.stakes.results import Contest, Raising
@@ -22,10 +23,15 @@ from dicepress.games.stakes.rules import Hand, Rules
 from dicepress.games.stakes.script import read_faces, read_script
 from dicepress.games.stakes.settings import Settings
 from dicepress.games.stakes.sides import Side
-from dicepress.solver.advice import Advice
 from dicepress.values.chance import ExactChance
 
 _USUAL_PLAYERS = 4
+
+
+def _bound(within: object) -> float | None:
+    bound = arguments.within(within)
+    assumptions.bound(bound)
+    return bound
 
 
 class Questions:
@@ -66,6 +72,7 @@ class Questions:
         personal: object = None,
         setbacks: object = None,
         health: object = None,
+        moves: object = None,
     ) -> Side:
         """A player's character. Omitted values come from the rules; setbacks are unlimited."""
         usual = self._settings
@@ -77,6 +84,7 @@ class Questions:
             ),
             setbacks=None if setbacks is None else arguments.whole(setbacks, "setbacks"),
             health=arguments.whole(usual.health if health is None else health, "health"),
+            moves=arguments.moves(moves),
         )
 
     def gm_dice(self, players: object = _USUAL_PLAYERS) -> Pool:
@@ -94,10 +102,14 @@ class Questions:
         personal: object = None,
         setbacks: object = None,
         health: object = None,
+        moves: object = None,
     ) -> Side:
         """A game master's character, holding the largest dice of the stock that the rules allow."""
-        share = Pool(self.gm_dice(players).sizes[::-1][: self._settings.gm_personal_per_exchange])
-        return self.side(pool, resources, share if personal is None else personal, setbacks, health)
+        arguments.whole(players, "players", 1)
+        if personal is None:
+            largest_first = self.gm_dice(players).sizes[::-1]
+            personal = Pool(largest_first[: self._settings.gm_personal_per_exchange])
+        return self.side(pool, resources, personal, setbacks, health, moves)
 
     def mob(
         self,
@@ -107,9 +119,10 @@ class Questions:
         resources: object = None,
         personal: object = None,
         setbacks: object = None,
+        moves: object = None,
     ) -> Side:
         """Minions who roll as one side."""
-        side = self.opponent(pool, players, resources, personal, setbacks, health=0)
+        side = self.opponent(pool, players, resources, personal, setbacks, 0, moves)
         return replace(side, minions=arguments.whole(minions, "minions", 1))
 
     def team(self, *members: object) -> Side:
@@ -126,12 +139,13 @@ class Questions:
         ante: object = None,
         play: object = "best",
         stakes: object = None,
+        within: object = None,
     ) -> Contest:
         """One exchange that `a` opens, or from `a`'s answer to `stakes`."""
         hands = self._hands(a, b, give_in, play)
         opening, level = self._start(ante, stakes)
         assumptions.state(self._rules, hands, None if level else opening, conflict=False)
-        return Contest(self._rules, *hands, opening, level)
+        return Contest(self._rules, *hands, opening, level, _bound(within))
 
     def conflict(
         self,
@@ -140,12 +154,13 @@ class Questions:
         give_in: object = None,
         ante: object = None,
         play: object = "best",
+        within: object = None,
     ) -> Contest:
         """Exchanges until a side loses one at 0 health. `ante` is for the first of them."""
         hands = self._hands(a, b, give_in, play, conflict=True)
         opening, _ = self._start(ante, None)
         assumptions.state(self._rules, hands, opening, conflict=True)
-        return Contest(self._rules, *hands, opening, 0)
+        return Contest(self._rules, *hands, opening, 0, _bound(within))
 
     def advice(
         self,
@@ -158,14 +173,16 @@ class Questions:
         against: object = "best",
         conflict: object = False,
         full_pools: object = None,
-    ) -> Advice:
+        within: object = None,
+    ) -> StakesAdvice:
         """The moves open to `a`, best first: before rolling, or after `roll`."""
         hands = self._hands(a, b, give_in, ("best", against), conflict, full_pools)
         opening, level = self._start(ante, stakes)
         target = rules.to_beat(self._rules, level) if level else opening
         faces = None if roll is None else read_faces(roll)
         assumptions.state(self._rules, hands, None if level else opening, conflict=bool(conflict))
-        return advice.advise(self._rules, Turn(*hands, target, opening=not level, roll=faces))
+        turn = Turn(*hands, target, opening=not level, roll=faces)
+        return advice.advise(self._rules, turn, _bound(within))
 
     def give_in_level(
         self,
@@ -240,6 +257,7 @@ class Questions:
                 full_pool=pool.sizes if refills else (),
                 style=style,
                 give_in=worth if style == "best" else None,
+                moves=side.moves if style == "best" else (),
             )
             hands.append(hand)
         return hands[0], hands[1]

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from dicepress.core.remarks import warn
 from dicepress.dice import Pool
 from dicepress.games.stakes import rules, sides
-from dicepress.games.stakes.rules import Die, Hand, Payment, Roll, Rules
+from dicepress.games.stakes.rules import Die, Hand, Payment, Roll, Rules, SpecialMoves
 from dicepress.games.stakes.script import Line, write_faces
 from dicepress.games.stakes.sides import Side
 
@@ -43,6 +43,9 @@ class PlayedTurn:
     cancelled: Pool
     after: Side
     opponent_after: Side
+    moves: SpecialMoves = ()
+    thrown_away: tuple[tuple[RolledDie, ...], ...] = ()
+    """The rolls that rerolls replaced."""
 
     @property
     def raised(self) -> bool:
@@ -133,12 +136,14 @@ class _Playing:
         self.mover, self.other = first, second
         self.number = self.stakes = 0
         self.notes: list[str] = []
+        self.thrown_away: list[Roll] = []
 
     def note(self, what: str) -> None:
         self.notes.append(f"Turn {self.number}: {what}.")
 
     def turn(self, line: Line | None) -> PlayedTurn:
         self.number += 1
+        self.thrown_away = []
         faced = self.stakes or self.rules.ante
         target = rules.to_beat(self.rules, self.stakes) if self.stakes else self.rules.ante
         if line is None:
@@ -149,7 +154,14 @@ class _Playing:
             self.mover, self.other = rules.give_in(self.rules, self.mover, self.other)
             return self._record(faced, "give in", Pool(), (), (), Payment(0, 1, ()))
         added = self._add(line or Line())
-        roll = self._roll(line)
+        roll = self._roll(line.roll if line and not line.give_in else None)
+        for faces in line.reroll if line else ():
+            if "reroll" not in self.mover.moves:
+                self.note("the side has no reroll left, so the roll stands")
+                break
+            self.mover = rules.use(self.mover, ("reroll",))
+            self.thrown_away.append(roll)
+            roll = self._roll(faces)
         outcome, kept, payment = self._choose(line or Line(), roll, target)
         if outcome == "raise":
             self.mover = rules.pay(rules.keep(self.mover, rules.sizes(kept)), payment)
@@ -165,26 +177,48 @@ class _Playing:
         self.mover = rules.add(self.mover, line.add)
         return Pool(line.add)
 
-    def _roll(self, line: Line | None) -> Roll:
+    def _roll(self, faces: Roll | None) -> Roll:
         """Scripted faces go to dice of their own size, then to any other that can show them."""
         spare, unrolled = [], list(self.mover.pool)
         roll = []
-        for die in line.roll if line else ():
+        for die in faces or ():
             if die.size in unrolled:
                 unrolled.remove(die.size)
                 roll.append(die)
             else:
                 spare.append(die.face)
-        if line and not line.give_in and (spare or unrolled):
+        if faces is not None and (spare or unrolled):
             self.note(f"the pool is {Pool(self.mover.pool) or 'empty'}, so the roll is made to fit")
-        for place, size in enumerate(unrolled):
+        for place, size in enumerate(unrolled, len(self.thrown_away) * len(self.mover.pool)):
             face = next((face for face in spare if face <= size), None)
             if face is not None:
                 spare.remove(face)
             roll.append(Die(size, face or _supplied_face(self.number, place, size)))
         return tuple(sorted(roll, key=lambda die: die.size))
 
+    def _matches(self, line: Line, roll: Roll, target: int) -> bool:
+        """Whether the script's match is played. One that would change nothing is saved."""
+        if not line.match or (self.stakes and self.rules.ties_raise):
+            return False
+        if not rules.may_match(self.rules, self.mover, opening=not self.stakes):
+            self.note("the side cannot use a match here")
+            return False
+        kept = line.keep or rules.highest_keep(roll, target - 1)
+        if rules.total(kept) != target or not rules.may_keep(self.rules, roll, target - 1, kept):
+            self.note("the dice kept do not match the stakes, so the side saves its match")
+            return False
+        return True
+
     def _choose(self, line: Line, roll: Roll, target: int) -> tuple[Outcome, Roll, Payment]:
+        free: SpecialMoves = ("free_die",) * line.free_die
+        if self._matches(line, roll, target):
+            kept = line.keep or rules.highest_keep(roll, target - 1)
+            if payment := rules.payment(self.mover, len(kept), line.cancel, ("match", *free)):
+                return "raise", kept, payment
+            if payment := rules.payment(self.mover, len(kept), (), ("match",)):
+                self.note("the side cannot pay as scripted, so it pays the usual price")
+                return "raise", kept, payment
+            self.note("the side cannot pay for the dice that match")
         simple = rules.highest_keep(roll, target)
         if simple and line.decline and rules.can_pay(self.mover, len(simple)):
             return "decline", (), _NO_PAYMENT
@@ -194,9 +228,9 @@ class _Playing:
             kept = simple
         if not simple:
             return "cannot raise", (), _NO_PAYMENT
-        if payment := rules.payment(self.mover, len(kept), line.cancel):
+        if payment := rules.payment(self.mover, len(kept), line.cancel, free):
             return "raise", kept, payment
-        if line.cancel or line.keep:
+        if line.cancel or line.keep or free:
             self.note("the side cannot pay as scripted, so simple play takes over")
         for dice in (kept, simple):
             if payment := rules.payment(self.mover, len(dice), ()):
@@ -212,7 +246,8 @@ class _Playing:
         for die in roll:
             dice.append(RolledDie(*die, kept=unmarked[die] > 0))
             unmarked[die] -= 1
-        ties_lose = not (self.stakes and self.rules.ties_raise)
+        ties_lose = not (self.stakes and self.rules.ties_raise) and "match" not in payment.moves
+        rerolls: SpecialMoves = ("reroll",) * len(self.thrown_away)
         faces = sorted((die.face for die in roll), reverse=True)
         turn = PlayedTurn(
             number=self.number,
@@ -229,6 +264,10 @@ class _Playing:
             cancelled=Pool(payment.cancelled),
             after=sides.side_of(self.mover),
             opponent_after=sides.side_of(self.other),
+            moves=rerolls + payment.moves,
+            thrown_away=tuple(
+                tuple(RolledDie(*die, kept=False) for die in thrown) for thrown in self.thrown_away
+            ),
         )
         self.mover, self.other, self.stakes = self.other, self.mover, turn.stakes
         return turn

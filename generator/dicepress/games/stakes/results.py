@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 
+from dicepress.core.errors import DicepressError
 from dicepress.dice import Distribution, Pool
 from dicepress.games.stakes import answers, arguments, rules, styles
-from dicepress.games.stakes.outcomes import Outcomes
+from dicepress.games.stakes.outcomes import Bounds, Outcomes, Position
 from dicepress.games.stakes.rules import Hand, Rules
 from dicepress.values.chance import ExactChance, FloatChance, Number
 from dicepress.values.display import number, percent
@@ -56,17 +57,28 @@ class Raising:
 class Contest:
     """An exchange or a conflict, seen from the side that moves first."""
 
-    def __init__(self, game: Rules, first: Hand, second: Hand, ante: int, stakes: int) -> None:
+    def __init__(
+        self, game: Rules, first: Hand, second: Hand, ante: int, stakes: int, within: float | None
+    ) -> None:
         self._question = game, first, second, ante, stakes
+        self._within = within
         self._giving_in = styles.may_give_in(first) or styles.may_give_in(second)
 
     @cached_property
-    def value(self) -> FloatChance:
+    def _bounds(self) -> Bounds:
         game, first, second, ante, stakes = self._question
-        if not stakes:
-            return FloatChance(answers.value(game, first, second, ante))
-        rolling = answers.value(game, first, second, rules.to_beat(game, stakes))
-        return FloatChance(max(rolling, styles.worth_of_giving_in(first)))
+        start = Position(first, second, rules.to_beat(game, stakes) if stakes else ante, not stakes)
+        (rolling,) = answers.bounds(game, [start], self._within)
+        return rolling.at_least(styles.worth_of_giving_in(first)) if stakes else rolling
+
+    @property
+    def value(self) -> FloatChance:
+        return FloatChance(self._bounds.middle)
+
+    @property
+    def error_bound(self) -> FloatChance:
+        """How far `value` may be from the truth."""
+        return FloatChance(0 if self._within is None else self._bounds.error)
 
     @property
     def win(self) -> FloatChance:
@@ -122,12 +134,21 @@ class Contest:
 
     @cached_property
     def _outcomes(self) -> Outcomes:
+        if self._within is not None:
+            # Nearly equal moves can lead to quite different play, so no bound carries over.
+            held = ".value when a side may give in" if self._giving_in else ".win, .lose and .value"
+            raise DicepressError(
+                f"An answer with within= has only {held}. No bound is proven for the rest.",
+                fix="For this figure, ask again without within=.",
+            )
         return answers.outcomes(*self._question)
 
     def __fingerprint__(self) -> object:
-        return self._question
+        return self._question, self._within
 
     def __str__(self) -> str:
+        if self._giving_in and self._within is not None:
+            return f"worth {percent(self.value)} of a win to the first side"
         text = f"the first side wins {percent(self.win)} and loses {percent(self.lose)}"
         if not self._giving_in:
             return text

@@ -13,6 +13,9 @@ from typing import Literal, NamedTuple, TypeAlias, TypeVar
 _T = TypeVar("_T")
 Dice: TypeAlias = tuple[int, ...]
 Style: TypeAlias = Literal["best", "simple", "thumb"]
+SpecialMoves: TypeAlias = tuple[str, ...]
+
+SPECIAL_MOVES: SpecialMoves = ("reroll", "match", "free_die")
 
 
 class Die(NamedTuple):
@@ -42,12 +45,15 @@ class Hand(NamedTuple):
     full_pool: Dice = ()
     style: Style = "best"
     give_in: float | None = None
+    moves: SpecialMoves = ()
+    """Those not yet used. Nothing brings them back within a conflict."""
 
 
 class Payment(NamedTuple):
     resources: int
     setbacks: int
     cancelled: Dice
+    moves: SpecialMoves = ()
 
 
 def total(dice: Roll) -> int:
@@ -121,24 +127,54 @@ def keeps(rules: Rules, roll: Roll, target: int) -> list[Roll]:
     return sorted(legal, key=lambda kept: (len(kept), -total(kept), sizes(kept)[::-1]))
 
 
-def payment(hand: Hand, kept: int, cancelled: Dice) -> Payment | None:
-    """The first die is free. The rest cost resource points, then setbacks, less any cancelled."""
-    points = min(hand.resources, kept - 1)
-    setbacks = kept - 1 - points - len(cancelled)
+def may_match(rules: Rules, hand: Hand, *, opening: bool) -> bool:
+    """Whether the move could help: it is none against the ante, or where ties raise anyway."""
+    return "match" in hand.moves and not opening and not rules.ties_raise
+
+
+def matching_keeps(rules: Rules, roll: Roll, stakes: int) -> list[Roll]:
+    """The sets that raise only with the match move. Any other set needs no move."""
+    return [kept for kept in keeps(rules, roll, stakes - 1) if total(kept) == stakes]
+
+
+def use(hand: Hand, moves: SpecialMoves) -> Hand:
+    return hand._replace(moves=without(hand.moves, moves))
+
+
+def payment(hand: Hand, kept: int, cancelled: Dice, moves: SpecialMoves = ()) -> Payment | None:
+    """The first die is free, and one more for each free die among the moves used.
+
+    The rest cost resource points, then setbacks, less any cancelled.
+    """
+    owed = kept - 1 - moves.count("free_die")
+    points = min(hand.resources, max(owed, 0))
+    setbacks = owed - points - len(cancelled)
     if setbacks < 0 or (hand.allowance is not None and setbacks > hand.allowance):
         return None
-    held = all(cancelled.count(size) <= hand.personal.count(size) for size in cancelled)
-    return Payment(points, setbacks, cancelled) if held else None
+    held = _holds(hand.personal, cancelled) and _holds(hand.moves, moves)
+    return Payment(points, setbacks, cancelled, moves) if held else None
 
 
-def payments(hand: Hand, kept: int) -> list[Payment]:
-    ways = (payment(hand, kept, cancelled) for cancelled in handfuls(hand.personal))
+def _holds(items: Sequence[_T], wanted: Sequence[_T]) -> bool:
+    return all(wanted.count(item) <= items.count(item) for item in set(wanted))
+
+
+def payments(hand: Hand, kept: int, *, matching: bool = False) -> list[Payment]:
+    """Those that use the fewest free dice come first."""
+    free_dice = [("free_die",) * count for count in range(hand.moves.count("free_die") + 1)]
+    ways = (
+        payment(hand, kept, cancelled, ("match", *free) if matching else free)
+        for free in free_dice
+        for cancelled in handfuls(hand.personal)
+        if len(cancelled) < kept
+    )
     return [way for way in ways if way]
 
 
 def can_pay(hand: Hand, kept: int) -> bool:
-    """Whether there is any way to, cancelling included."""
-    return any(payment(hand, kept, hand.personal[:n]) for n in range(len(hand.personal) + 1))
+    """Whether there is any way to, cancelling and free dice included."""
+    spare = hand.resources + len(hand.personal) + hand.moves.count("free_die")
+    return hand.allowance is None or kept - 1 <= spare + hand.allowance
 
 
 def pay(hand: Hand, payment: Payment) -> Hand:
@@ -146,6 +182,7 @@ def pay(hand: Hand, payment: Payment) -> Hand:
         personal=without(hand.personal, payment.cancelled),
         resources=hand.resources - payment.resources,
         allowance=None if hand.allowance is None else hand.allowance - payment.setbacks,
+        moves=without(hand.moves, payment.moves),
     )
 
 
@@ -184,5 +221,5 @@ def lose_exchange(hand: Hand) -> Hand | None:
 
 
 def reach(hand: Hand) -> int:
-    """The highest total that a side could keep this turn."""
-    return sum(hand.pool) + sum(hand.personal)
+    """The lowest target that a side could not answer this turn."""
+    return sum(hand.pool) + sum(hand.personal) + ("match" in hand.moves)

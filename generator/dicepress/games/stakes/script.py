@@ -8,9 +8,11 @@ from dicepress.core.errors import DicepressError, located
 from dicepress.games.stakes import arguments, limits
 from dicepress.games.stakes.rules import Dice, Die, Roll
 
-_STEP = re.compile(r"\b(add|roll|keep|cancel|give\s+in|decline)\b")
+_STEP = re.compile(r"\b(add|roll|reroll|match|keep|free[\s_]+die|cancel|give\s+in|decline)\b")
 _FACES = re.compile(r"d([0-9]{1,4}) *: *([0-9]{1,4}(?: *, *[0-9]{1,4})*)[ ,]*")
 _EXAMPLE = "'add d10; roll d6:6,2 d10:8; keep d6:6 d10:8; cancel d6', 'give in' or 'decline'"
+_WITH_MOVES = "'roll d6:1,2; reroll d6:6,3; match; free die'"
+_WITHOUT_DETAIL = ("give_in", "decline", "match", "free_die")
 
 
 class Line(NamedTuple):
@@ -22,6 +24,9 @@ class Line(NamedTuple):
     cancel: Dice = ()
     give_in: bool = False
     decline: bool = False
+    reroll: tuple[Roll, ...] = ()
+    match: bool = False
+    free_die: int = 0
 
 
 def read_faces(text: object) -> Roll:
@@ -67,23 +72,31 @@ def read_script(script: object) -> list[Line]:
 
 def _read_line(text: object) -> Line:
     unreadable = DicepressError(
-        f"{arguments.shown(text)} is not a turn.", fix=f"Write one like {_EXAMPLE}."
+        f"{arguments.shown(text)} is not a turn.",
+        fix=f"Write one like {_EXAMPLE}. With special moves: {_WITH_MOVES}.",
     )
     if not isinstance(text, str):
         raise unreadable
     before, *rest = (piece.strip(" ;,\t\n") for piece in _STEP.split(text.lower()))
     steps: dict[str, Any] = {}
     for word, detail in zip(rest[::2], rest[1::2], strict=True):
-        step = "_".join(word.split())
-        if step in steps or bool(detail) == (step in ("give_in", "decline")):
+        step = "_".join(word.replace("_", " ").split())
+        repeated = step in steps and step not in ("reroll", "free_die")
+        if repeated or bool(detail) == (step in _WITHOUT_DETAIL):
             raise unreadable
-        if step in ("roll", "keep"):
+        if step == "reroll":
+            steps[step] = (*steps.get(step, ()), read_faces(detail))
+        elif step == "free_die":
+            steps[step] = steps.get(step, 0) + 1
+        elif step in ("roll", "keep"):
             steps[step] = read_faces(detail)
         elif step in ("add", "cancel"):
             steps[step] = () if detail == "nothing" else arguments.pool(detail).sizes
         else:
             steps[step] = True
-    contradicts = ("give_in" in steps and len(steps) > 1) or {"decline", "keep"} <= steps.keys()
+    contradicts = ("give_in" in steps and len(steps) > 1) or (
+        "decline" in steps and steps.keys() & {"keep", "match", "free_die"}
+    )
     if before or not steps or contradicts:
         raise unreadable
     return Line(**steps)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from dicepress.core.errors import DicepressError
 from dicepress.dice import Pool
 from dicepress.games.stakes import arguments
-from dicepress.games.stakes.rules import Hand
+from dicepress.games.stakes.rules import Hand, SpecialMoves
 
 
 @dataclass(frozen=True)
@@ -16,12 +16,15 @@ class Side:
     setbacks: int | None
     health: int
     minions: int | None = None
+    moves: SpecialMoves = ()
 
     def __str__(self) -> str:
         facts = [str(self.pool) or "no dice", counted(self.resources, "resource point")]
         facts.append(personal_dice(self.personal))
         if self.setbacks is not None:
             facts.append(allowance(self.setbacks))
+        if self.moves:
+            facts.append(special_moves(self.moves))
         is_mob = self.minions is not None
         facts.append(counted(self.minions or 0, "minion") if is_mob else f"{self.health} health")
         return ", ".join(facts)
@@ -33,6 +36,13 @@ def counted(count: int, thing: str) -> str:
 
 def personal_dice(dice: Pool) -> str:
     return f"{str(dice) or 'no'} personal {'die' if len(dice) == 1 else 'dice'}"
+
+
+def special_moves(moves: SpecialMoves) -> str:
+    if not moves:
+        return "no special moves"
+    names = " and ".join(move.replace("_", " ") for move in moves)
+    return f"the {names} move{'s' if moves[1:] else ''}"
 
 
 def allowance(setbacks: int | None) -> str:
@@ -56,6 +66,7 @@ def team(members: list[Side]) -> Side:
         resources=sum(member.resources for member in members),
         setbacks=sum(allowances) if len(allowances) == len(members) else None,
         health=min(member.health for member in members),
+        moves=arguments.moves([move for member in members for move in member.moves]),
     )
 
 
@@ -63,6 +74,7 @@ def hand_of(side: Side) -> Hand:
     return Hand(
         *(side.pool.sizes, side.personal.sizes, side.resources),
         *(side.setbacks, side.health, side.minions),
+        moves=side.moves,
     )
 
 
@@ -70,4 +82,5 @@ def side_of(hand: Hand) -> Side:
     return Side(
         *(Pool(hand.pool), Pool(hand.personal), hand.resources),
         *(hand.allowance, hand.health, hand.minions),
+        moves=hand.moves,
     )

@@ -31,8 +31,10 @@ def keeps(game: Rules, hand: Hand, roll: Roll, target: int) -> list[Roll]:
 
 
 def payments(hand: Hand, kept: int) -> list[Payment]:
-    legal = rules.payments(hand, kept)
-    return legal if hand.style == "best" else [way for way in legal if not way.cancelled]
+    if hand.style == "best":
+        return rules.payments(hand, kept)
+    plain = rules.payment(hand, kept, ())
+    return [plain] if plain else []
 
 
 def may_give_in(hand: Hand) -> bool:

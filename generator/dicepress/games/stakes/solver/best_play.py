@@ -2,18 +2,20 @@
 
 State: the mover's hand m, the other hand o, and the target x to beat. Values are the mover's.
 
-    rolled(m, o, x) = mean over rolls of max(losing(m, o), best offer above x)
+    rolled(m, o, x) = mean over rolls of max(losing(m, o), rolled(m less a reroll, o, x),
+                                             best offer above x, or equal to it with a match)
     offer(kept, t)  = max over payments of 1 - turn(o', m', what must be beaten at stakes t)
     value(m, o, x)  = max over additions of rolled(m with those dice added, o, x)
     turn(m, o, x)   = max(value(m, o, x), the worth of giving in)
     losing(m, o)    = value(m with less health, o, ante), pools refilled; 0 at 0 health
 
-A fixed style takes its one choice in place of each max. An opening is `value` at the ante, so one
-exchange alone is solved for all antes at once.
+A fixed style takes its one choice in place of each max. An opening is `value` at the ante, for a
+hand that may not match.
 
-It ends: keeping n dice gives away at most n - 1, and a lost exchange costs health. So pairs of
-hands fall into stages, solved from the last back. Every roll is counted, in float64. Each pair's
-sums run in one fixed order, so neither threads nor earlier questions change an answer.
+It ends: keeping n dice gives away at most n - 1, a reroll is spent, and a lost exchange costs
+health. So pairs of hands fall into stages, solved from the last back. Every roll is counted, in
+float64. Each pair's sums run in one fixed order, so neither threads nor earlier questions change
+an answer. `bounded` runs the same recurrence on a low and a high value.
 """
 
 import threading
@@ -27,40 +29,41 @@ import numpy as np
 
 from dicepress.core import progress
 from dicepress.core.workers import in_threads
-from dicepress.games.stakes import rules, styles
-from dicepress.games.stakes.rules import Dice, Hand, Rules
-from dicepress.games.stakes.solver import kernels, offers, reachable
-from dicepress.games.stakes.solver.kernels import BARRED, Floats, Ints
-from dicepress.games.stakes.solver.offers import Keeping, Part
-from dicepress.games.stakes.solver.reachable import Group
-from dicepress.games.stakes.solver.rule_arrays import HandArrays, unpair
+from dicepress.games.stakes import rules
+from dicepress.games.stakes.outcomes import Position
+from dicepress.games.stakes.rules import Dice, Rules
+from dicepress.games.stakes.solver import offers, reachable, value_kernels
+from dicepress.games.stakes.solver.compiling import Floats, Ints, Tree
+from dicepress.games.stakes.solver.offers import Keeping, Part, Rolling
+from dicepress.games.stakes.solver.reachable import Group, Rows, Search
+from dicepress.games.stakes.solver.rule_arrays import HandArrays, Raises, unpair, with_room
+from dicepress.games.stakes.solver.value_kernels import BARRED
 from dicepress.solver.advice import TIE
 
-_LANES = 32  # Pairs weighed in one pass over a pool's offers.
-_TASK_LANES = 256
-_MOST_GAINS = 4_000_000
-_WORTH_THREADS = 5_000_000
+_LANES = 64  # Weighed in one pass over a pool's offers.
+_TASK_ROWS = 512
+_MOST_GAINS = 1_000_000
+_WORTH_THREADS = 20_000_000
+_LISTED_AT_ONCE = 100_000_000
 _KEPT_POSITIONS = 6_000_000
 _TABLE_OVERHEAD = 100_000
-_NOISE = 1e-14
-_NO_CHOICES = np.empty((0, 0, 0), np.int32)
+_NO_CHOICES = np.empty((0, 0), np.int32)
 
 
 class Prices(NamedTuple):
-    """What pricing some pairs' offers needs. See `kernels.price_offers`."""
+    """What valuing some rows' offers needs: all that is already solved about what follows."""
 
-    bounds: Ints
-    raises: Ints
+    raises: Raises
+    following: Ints
     losing: Floats
-
-    def part(self, first: int, last: int) -> "Prices":
-        return Prices(self.bounds[first : last + 1], self.raises, self.losing[first:last])
+    rerolled: Ints
+    """The rows that roll again, or -1."""
 
 
 @lru_cache(maxsize=4096)
 def spans(pool: Dice) -> Ints:
     """The lowest and highest total of each handful."""
-    return np.array([(len(kept), sum(kept)) for kept in rules.handfuls(pool)], np.uint32)
+    return np.array([(len(kept), sum(kept)) for kept in rules.handfuls(pool)], np.int64)
 
 
 def floor(keeping: Keeping) -> float:
@@ -68,162 +71,194 @@ def floor(keeping: Keeping) -> float:
     return BARRED / 2 if keeping is Keeping.FIRST else 0.0
 
 
+def deepest(rolling: Rolling) -> int:
+    """More than the depth of any of its trees."""
+    totals = sum(rolling.pool) if rolling.keeping > Keeping.FEWEST else max(rolling.pool, default=0)
+    return (len(spans(rolling.pool)) + 1) * (totals + 3)
+
+
 class Solution:
     """Solved pairs of hands, a row each. It grows as questions reach new ones."""
 
-    def __init__(self, game: Rules) -> None:
-        self.rules = game
-        self.arrays = HandArrays(game)
-        self.size = 0
-        self.pairs: Ints = np.empty(0, np.int64)
-        self.extents: Ints = np.empty((0, 2), np.int64)
-        self.give_in: Floats = np.empty(0)
-        self.rolled: Floats = np.empty(0)
-        self.values: Floats = np.empty(0)
+    def __init__(self, arrays: HandArrays, sides: int = 1) -> None:
+        self.arrays, self.rules, self.sides = arrays, arrays.rules, sides
+        self.rows = Rows()
+        self.size = 1
+        self.extents: Ints = np.zeros((1, 3), np.int64)
+        self.give_in: Floats = np.zeros(1)
+        self.rolled: Floats = np.arange(sides, dtype=float)[None]  # Anything from 0 to 1.
+        self.values: Floats = self.rolled.copy()
         self.choices: Ints = np.empty(0, np.int32)
-        self._order = self._sorted = self.pairs
-
-    def rows(self, pairs: Ints) -> Ints:
-        return self._order[np.searchsorted(self._sorted, pairs)]
 
     def places(self, rows: Ints, targets: Ints | int) -> Ints:
         places: Ints = self.extents[rows, 0] + np.minimum(targets, self.extents[rows, 1])
         return places
 
-    def holds(self, mover: Hand, other: Hand) -> bool:
-        return not len(self._unsolved(self.arrays.pair(mover, other)))
+    def row(self, position: Position) -> Ints:
+        return self.rows.find(np.array([self.arrays.pair(position)]))
 
-    def values_of(self, mover: Hand, other: Hand, *, adding: bool = True) -> Floats:
-        """The value of rolling against each target. The last holds for all higher targets."""
-        pair = self.arrays.pair(mover, other)
-        self.solve(pair)
-        start, reach = self.extents[self.rows(pair)[0]]
-        return (self.values if adding else self.rolled)[start : start + reach + 1]
+    def holds(self, position: Position) -> bool:
+        (row,) = self.row(position)
+        return bool(row and self.rows.ceilings[row] >= position.target)
 
-    def solve(self, roots: Ints) -> None:
-        stages = reachable.reachable_pairs(self.arrays, roots, self._unsolved)
-        if not stages:
-            return
-        row = len(self.pairs)
-        self._make_room(np.concatenate([group.pairs for stage in stages for group in stage]))
+    def worth(self, position: Position, targets: Ints | int) -> Floats:
+        values = self.values if position.adding else self.rolled
+        return values[self.places(self.row(position), targets)]
+
+    def values_up_to(self, highest: Position) -> list[float]:
+        self.solve([highest])
+        values: list[float] = self.worth(highest, np.arange(highest.target + 1))[:, 0].tolist()
+        return values
+
+    def solve(self, positions: list[Position], search: Search | None = None) -> None:
+        roots = np.array([self.arrays.pair(position) for position in positions])
+        targets = np.minimum([position.target for position in positions], self.arrays.reach(roots))
+        first = self.rows.count
+        stages = (search or Search(self.arrays, self.rows)).stages(roots, targets)
+        if stages:
+            self._make_room(first)
         for done, stage in enumerate(stages):
             progress.report(f"Solving Raising stakes (stage {done + 1} of {len(stages)})")
-            pairs = np.concatenate([group.pairs for group in stage])
-            for batch in reachable.batches(self.arrays, pairs):
-                self._roll(row + batch.start, pairs[batch], _cut(stage, batch))
-            self._add(row, pairs)
-            row += len(pairs)
+            for groups in _listed_together(stage):
+                self._roll(groups)
+            self._add(np.concatenate([group.rows for group in stage]))
 
-    def prices(self, pairs: Ints) -> tuple[Prices, Ints]:
-        """Also the details of each raise, as `HandArrays.raises` gives them."""
-        bounds, following, details = self.arrays.raises(pairs)
-        raises = np.empty((len(following), 2), np.uint32)
-        raises[:, 0], raises[:, 1] = details[:, 0], self.rows(following)
-        alive, openings = self.arrays.losses(pairs)
-        losing = np.zeros(len(pairs))
-        losing[alive] = self.values[self.places(self.rows(openings), self.rules.ante)]
-        return Prices(bounds, raises, losing), details
+    def prices(self, rows: Ints) -> Prices:
+        pairs = self.rows.pairs[rows]
+        raises = self.arrays.raises(pairs, self.extents[rows, 2])
+        return Prices(raises, self.rows.find(raises.following), *self._not_raising(pairs))
 
     def gains(
-        self, pool: Dice, keeping: Keeping, prices: Prices, chosen: Ints = _NO_CHOICES
-    ) -> Floats:
-        gains = np.full((len(spans(pool)), sum(pool) + 1, len(prices.losing)), BARRED)
-        solved = self.values, self.give_in, self.extents
-        tie = TIE if len(chosen) else 0.0
-        shift = -rules.to_beat(self.rules, 0)
-        kernels.price_offers(*prices, spans(pool), *solved, shift, tie, gains, chosen)
-        if keeping is Keeping.FIRST:  # A fixed style that cannot pay for its choice loses.
-            gains[1:][gains[1:] == BARRED] = 0
-        return gains
+        self, group: Group, prices: Prices, some: slice, ceiling: int, chosen: Ints = _NO_CHOICES
+    ) -> tuple[Floats, Floats]:
+        """What each offer gains over losing, and what a reroll does, for some priced rows."""
+        rolling, losing, rerolled = group.rolling, prices.losing[some], prices.rerolled[some]
+        gains = np.full((*offer_shape(rolling, ceiling), losing.size), BARRED)
+        value_kernels.price_offers(
+            *(prices.raises.bounds[some.start :], prices.raises.details, prices.following),
+            *(losing.ravel(), self.values, self.give_in, self.extents, len(spans(rolling.pool))),
+            group.most_dice,
+            *(-rules.to_beat(self.rules, 0), TIE if len(chosen) else 0.0, gains, chosen),
+        )
+        if rolling.keeping is Keeping.FIRST:  # A fixed style that cannot pay for its choice loses.
+            np.putmask(gains[1:], gains[1:] == BARRED, 0)
+        rerolling = np.zeros(gains.shape[1:])
+        if rerolled.max() >= 0:
+            again = self.rolled[self.places(rerolled, np.arange(len(rerolling))[:, None])]
+            gained = np.maximum(again - losing, 0) * (rerolled >= 0)[:, None]
+            rerolling[:] = gained.reshape(rerolling.shape)
+        return gains, rerolling
 
-    def _unsolved(self, pairs: Ints) -> Ints:
-        if not len(self._sorted):
-            return pairs
-        nearest = self._sorted.take(np.searchsorted(self._sorted, pairs), mode="clip")
-        return pairs[np.flatnonzero(nearest != pairs)]
+    def _not_raising(self, pairs: Ints) -> tuple[Floats, Ints]:
+        losing, rerolled = np.zeros((len(pairs), self.sides)), np.full(len(pairs), -1)
+        alive, openings = self.arrays.losses(pairs)
+        losing[alive] = self.values[self.places(self.rows.find(openings), self.rules.ante)]
+        able, again = self.arrays.rerolls(pairs)
+        rerolled[able] = self.rows.find(again)
+        return losing, rerolled
 
-    def _make_room(self, pairs: Ints) -> None:
-        movers, _ = unpair(pairs)
-        reach = self.arrays.each(movers, rules.reach)
-        ends = self.size + np.cumsum(reach + 1)
-        if ends[-1] > len(self.values):
-            spare = int(ends[-1]) + min(self.size, _KEPT_POSITIONS)
-            self.rolled = _grown(self.rolled, self.size, spare)
-            self.values = _grown(self.values, self.size, spare)
-            self.choices = _grown(self.choices, self.size, spare)
+    def _make_room(self, first: int) -> None:
+        new = slice(first, self.rows.count)
+        pairs = self.rows.pairs[new]
+        reach = self.arrays.reach(pairs)
+        ceilings = np.minimum(self.rows.ceilings[new], reach)
+        # Past its ceiling, a bounded row knows nothing.
+        unknown = (ceilings < reach) & (self.sides > 1)
+        lasts = ceilings + unknown
+        ends = self.size + np.cumsum(lasts + 1)
         self.size = int(ends[-1])
-        self.extents = np.r_[self.extents, np.column_stack([ends - reach - 1, reach])]
-        self.give_in = np.r_[self.give_in, self.arrays.each(movers, styles.worth_of_giving_in)]
-        self.pairs = np.r_[self.pairs, pairs]
-        added = len(self._order) + np.argsort(pairs)
-        at = np.searchsorted(self._sorted, self.pairs[added])
-        self._order = np.insert(self._order, at, added)
-        self._sorted = np.insert(self._sorted, at, self.pairs[added])
+        self.extents, self.give_in = (with_room(a, new.stop) for a in (self.extents, self.give_in))
+        self.extents[new] = np.column_stack([ends - lasts - 1, lasts, ceilings])
+        self.give_in[new] = self.arrays.fact("give_in", unpair(pairs)[0])
+        self.rolled, self.values = (with_room(a, self.size) for a in (self.rolled, self.values))
+        self.rolled[ends[unknown] - 1, -1] = self.values[ends[unknown] - 1, -1] = 1
+        if self.sides == 1:
+            self.choices = with_room(self.choices, self.size)
 
-    def _roll(self, row: int, pairs: Ints, groups: list[tuple[Group, int, int]]) -> None:
-        prices, _ = self.prices(pairs)
+    def _roll(self, groups: list[Group]) -> None:
+        trees = offers.trees([part for group in groups for part in group.parts])
+        rows = np.concatenate([group.rows for group in groups])
+        labels = np.repeat(np.arange(len(groups)), [len(group.rows) for group in groups])
+        bounds = self.arrays.raise_bounds(self.rows.pairs[rows], self.extents[rows, 2])
+        for batch in reachable.batches(bounds):
+            self._roll_batch(groups, labels[batch], rows[batch], trees)
+
+    def _roll_batch(
+        self, groups: list[Group], labels: Ints, rows: Ints, trees: dict[Part, Tree]
+    ) -> None:
+        prices = self.prices(rows)
+        firsts = np.flatnonzero(np.diff(labels, prepend=-1)).tolist()
         tasks = [
-            (part, first, min(first + _TASK_LANES, stop))
-            for group, start, stop in groups
-            for part in group.parts
-            for first in range(start, stop, _TASK_LANES)
+            (groups[labels[start]], range(first, min(first + _TASK_ROWS, stop)))
+            for start, stop in zip(firsts, [*firsts[1:], len(rows)], strict=True)
+            for first in range(start, stop, _TASK_ROWS)
         ]
-        shares = np.zeros((len(pairs), self.extents[row : row + len(pairs), 1].max() + 1))
 
-        def weigh(task: tuple[Part, int, int]) -> Floats:
-            return self._weigh(task[0], prices.part(*task[1:]))
+        def weigh(task: tuple[Group, range]) -> None:
+            self._weigh(*task, rows, prices, trees)
 
-        steps = sum(part.steps * (last - first + _LANES) for part, first, last in tasks)
-        results = in_threads(weigh, tasks) if steps > _WORTH_THREADS else map(weigh, tasks)
-        for (_, first, last), sums in zip(tasks, results, strict=True):
-            shares[first:last, : len(sums)] += sums.T
-        for group, start, stop in groups:
-            shares[start:stop] /= float(prod(group.pool))
-        self._record(row, shares + prices.losing[:, None], prices.losing)
+        def steps(group: Group, some: range) -> int:
+            offered = sum(len(trees[part][0]) for part in group.parts)
+            return (offered + 200 * len(spans(group.rolling.pool))) * len(some) * self.sides
 
-    def _weigh(self, part: Part, prices: Prices) -> Floats:
-        tree = offers.tree(part)
-        depth = int(tree[0].max(initial=0)) + 1
-        columns = []
-        lanes = max(min(_LANES, _MOST_GAINS // (len(spans(part.pool)) * sum(part.pool))), 1)
-        for first in range(0, len(prices.losing), lanes):
-            gains = self.gains(part.pool, part.keeping, prices.part(first, first + lanes))
-            columns.append(np.zeros(gains.shape[1:]))
-            best = np.full((depth, gains.shape[2]), floor(part.keeping))
-            kernels.weigh_offers(tree, gains, best, columns[-1])
-        return np.hstack(columns)
+        worth_threads = sum(steps(*task) for task in tasks) > _WORTH_THREADS
+        in_threads(weigh, tasks) if worth_threads else list(map(weigh, tasks))
 
-    def _record(self, row: int, values: Floats, losing: Floats) -> None:
-        # Rounding must not turn one side's certainty into the other's slim chance.
-        values[values > 1 - _NOISE] = 1
-        values[values < _NOISE * losing[:, None]] = 0
-        start, reach = self.extents[row : row + len(values)].T
-        within = np.arange(values.shape[1]) <= reach[:, None]
-        self.rolled[start[0] : start[-1] + reach[-1] + 1] = values[within]
+    def _weigh(
+        self, group: Group, task: range, rows: Ints, prices: Prices, trees: dict[Part, Tree]
+    ) -> None:
+        rolling, highest = group.rolling, int(self.extents[rows[task[-1]], 2])
+        lanes = min(_LANES, _MOST_GAINS // prod(offer_shape(rolling, highest)))
+        stride = max(lanes // self.sides, 1)
+        listed = [(part.band.low, trees[part]) for part in group.parts]
+        outcomes, least = float(prod(rolling.pool)), floor(rolling.keeping)
+        if not group.all_listed:
+            unlisted = offers.fewest_dice(rolling, highest, group.parts) * outcomes
+        for first in task[::stride]:
+            some = slice(first, min(first + stride, task.stop))
+            ceiling = int(self.extents[rows[some.stop - 1], 2])
+            gains, rerolling = self.gains(group, prices, some, ceiling)
+            sums, best = np.zeros(rerolling.shape), np.empty((deepest(rolling), gains.shape[2]))
+            best[0] = BARRED
+            for low, tree in listed:
+                if low <= ceiling:
+                    value_kernels.weigh_offers(tree, gains, rerolling, least, best, sums)
+            losing = prices.losing[some].ravel()
+            if not group.all_listed:
+                value_kernels.bound_offers(
+                    *(unlisted, spans(rolling.pool), gains),
+                    *(rolling.keeping > Keeping.FIRST, rolling.keeping > Keeping.FEWEST),
+                    *(group.most_dice, losing, rerolling, least, np.empty((4, *sums.shape)), sums),
+                )
+            value_kernels.record_values(
+                sums, outcomes, rerolling, losing, rows[some], self.extents, self.rolled
+            )
 
-    def _add(self, row: int, pairs: Ints) -> None:
-        bounds, added = self.arrays.additions(pairs)
-        additions = self.rows(added)
-        kernels.choose_additions(
-            row, bounds, additions, self.extents, self.rolled, TIE, self.values, self.choices
+    def _add(self, rows: Ints) -> None:
+        bounds, added = self.arrays.additions(self.rows.pairs[rows])
+        value_kernels.choose_additions(
+            *(rows, bounds, self.rows.find(added), self.extents),
+            *(self.rolled, TIE, self.values, self.choices),
         )
 
 
-def _grown(array: Ints, used: int, size: int) -> Ints:
-    larger = np.empty(size, array.dtype)
-    larger[:used] = array[:used]
-    return larger
+def offer_shape(rolling: Rolling, ceiling: int) -> tuple[int, int]:
+    """More than the highest handful and total of any offer against targets up to the ceiling."""
+    pool, keeping, matching = rolling
+    top = sum(pool) if keeping > Keeping.FEWEST else min(sum(pool), ceiling + max(pool, default=0))
+    return len(spans(pool)) * (1 + matching), top + 2
 
 
-def _cut(stage: list[Group], batch: slice) -> list[tuple[Group, int, int]]:
-    """The groups that a batch of the stage's pairs touches, and where each lies in the batch."""
-    found, start = [], -batch.start
+def _listed_together(stage: list[Group]) -> Iterator[list[Group]]:
+    """Runs of the groups whose trees can be held in memory together."""
+    run: list[Group] = []
+    steps = 0
     for group in stage:
-        first, last = max(start, 0), min(start + len(group.pairs), batch.stop - batch.start)
-        if first < last:
-            found.append((group, first, last))
-        start += len(group.pairs)
-    return found
+        run.append(group)
+        steps += sum(part.steps for part in group.parts)
+        if steps > _LISTED_AT_ONCE or group is stage[-1]:
+            yield run
+            run, steps = [], 0
 
 
 _tables: dict[Rules, Solution] = {}
@@ -231,15 +266,16 @@ _lock = threading.Lock()
 
 
 @contextmanager
-def shared_solution(game: Rules, mover: Hand, other: Hand) -> Iterator[Solution]:
+def shared_solution(game: Rules, position: Position | None = None) -> Iterator[Solution]:
     """The positions already solved under these rules. One left half solved is never used again.
 
     A table past the bound stays only for as long as it already holds what is asked.
     """
     with _lock:
-        solved = _tables.pop(game, None) or Solution(game)
-        if solved.size > _KEPT_POSITIONS and not solved.holds(mover, other):
-            solved = Solution(game)
+        solved = _tables.pop(game, None)
+        full = solved and (solved.size > _KEPT_POSITIONS or solved.arrays.is_crowded)
+        if not solved or (full and not (position and solved.holds(position))):
+            solved = Solution(HandArrays(game))
         while sum(kept.size + _TABLE_OVERHEAD for kept in _tables.values()) > _KEPT_POSITIONS:
             del _tables[next(iter(_tables))]
     yield solved

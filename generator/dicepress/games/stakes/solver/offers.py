@@ -4,201 +4,250 @@ Dice of one size are counted as sorted hands. When only the fewest dice may be k
 of dice is listed apart, and hands that differ only where that number cannot tell are merged.
 Under "free" a higher total leaves a best-playing opponent fewer choices, so only each handful's
 highest total is listed. A fixed style can do worse against a lower total, so then all are.
+
+Many dice are needed against low stakes only on very low rolls, which are few. So rolls are listed
+in *bands* of floors, as far up as a question's targets go. The cuts are the same for every
+question, and so is the order of every sum.
 """
 
 import threading
 from collections import Counter, OrderedDict
-from collections.abc import Iterator
-from enum import Enum
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
 from functools import lru_cache
-from itertools import groupby
-from math import prod
+from itertools import accumulate
+from math import comb, prod
 from typing import NamedTuple
 
 import numpy as np
 
 from dicepress.core.errors import TooLargeError
-from dicepress.games.stakes import rules
+from dicepress.core.workers import in_threads
+from dicepress.games.stakes import limits, rules
 from dicepress.games.stakes.rules import Dice
-from dicepress.games.stakes.solver import kernels
-from dicepress.games.stakes.solver.kernels import Floats, Ints, Tree
+from dicepress.games.stakes.solver import offer_kernels
+from dicepress.games.stakes.solver.compiling import Floats, Ints, Tree
+from dicepress.games.stakes.solver.offer_kernels import ALL_GAPS, NEAR_GAPS, NO_GAPS
 
-_PART_STEPS = 3_000_000  # A part is listed in well under a second.
-_TREE_NODES = 1 << 20
-_STORE_BYTES = 250_000_000
-_WORTH_MERGING = 100
+_PART_STEPS = 6_000_000  # A part is listed in well under a second.
+_WORTH_BANDS = 30_000
+_TREE_NODES = 1 << 19
+_STORE_BYTES = 200_000_000
 _WORD = 62
+_ANY_FLOOR = 1 << 20
+_FLOORS = (11, 15, 20, 25, 31, 39, 49, 63, 79, 99, 127, _ANY_FLOOR)
 
 
-class Keeping(Enum):
+class Keeping(IntEnum):
     """Which offers a side would consider."""
 
-    FIRST = "the highest total of the fewest dice"
-    FEWEST = "every total of the fewest dice"
-    HIGHEST = "the highest total of any handful"
-    ANY = "every total of any handful"
+    FIRST = 0
+    """The highest total of the fewest dice."""
+    FEWEST = 1
+    """Every total of the fewest dice."""
+    HIGHEST = 2
+    """The highest total of any handful."""
+    ANY = 3
+    """Every total of any handful."""
 
 
-class Hands(NamedTuple):
-    """The ways that dice of one size can fall. See `kernels.grow_tree`."""
+class Rolling(NamedTuple):
+    pool: Dice
+    keeping: Keeping
+    matching: bool
 
-    tops: Ints
-    gaps: Ints
-    ways: Floats
+    @property
+    def most_dice(self) -> int:
+        """One more than the pool stands for matching with all of it."""
+        return len(self.pool) + self.matching
 
 
-class Run(NamedTuple):
-    """Some consecutive rolls, for keeping `count` dice; 0 means any number."""
+class Band(NamedTuple):
+    """The rolls with a floor from `low` to `high`, for keeping `kept` dice; 0 means any number."""
 
+    rolling: Rolling
     kept: int
-    first: int
-    last: int
+    low: int
+    high: int
 
 
 class Part(NamedTuple):
-    pool: Dice
-    keeping: Keeping
-    runs: tuple[Run, ...]
+    """Some consecutive rolls of a band."""
+
+    band: Band
+    first: int
+    last: int
     steps: int
 
 
-@lru_cache(maxsize=128)
-def _hands(size: int, count: int, keeping: Keeping) -> Hands:
-    """Every sorted hand, made by giving each hand of one die fewer a new lowest die."""
-    if not count:
-        return Hands(np.zeros((1, 1), np.int16), np.ones((1, 1), np.int64), np.ones(1))
-    fewer = _hands(size, count - 1, keeping)
-    lowest = fewer.tops[:, -1] - fewer.tops[:, -2] if count > 1 else np.array([size])
-    parent = np.repeat(np.arange(len(lowest)), lowest)
-    new = np.arange(len(parent)) - np.repeat(np.cumsum(lowest) - lowest, lowest) + 1
-    tops = np.column_stack([fewer.tops[parent], fewer.tops[parent, -1] + new]).astype(np.int16)
-    faces = np.diff(tops, axis=1)
-    ways = fewer.ways[parent] * count / (faces == new[:, None]).sum(axis=1)
-    if keeping in (Keeping.FIRST, Keeping.HIGHEST):
-        return Hands(tops, np.broadcast_to(np.uint8(1), tops.shape), ways)
-    word = np.int64 if keeping is Keeping.ANY else np.min_scalar_type((1 << size) - 1)
-    gaps: Ints = np.ones(tops.shape, word)
-    for n in range(1, count):
-        face = faces[:, n - 1].astype(np.int64)
-        found = fewer.gaps[parent, n] | fewer.gaps[parent, n - 1] << (face - new)
-        # Past the nth face, a gap is no better than keeping one die fewer.
-        gaps[:, n] = found if keeping is Keeping.ANY else found & (1 << face) - 1
-    return Hands(tops, gaps, ways)
+class Hands(NamedTuple):
+    """The ways that dice of one size can fall. See `offer_kernels.add_face`."""
 
-
-@lru_cache(maxsize=2048)
-def _distinct(
-    size: int, count: int, keeping: Keeping, least: int, most: int
-) -> tuple[Ints, Floats]:
-    """One hand for each that differs in its best `least` to `most` dice, and the ways to each."""
-    tops, gaps, ways = _hands(size, count, keeping)
-    if len(ways) < _WORTH_MERGING or (least <= 1 and most == count):
-        return np.arange(len(ways), dtype=np.int32), ways
-    keys, bits = [tops[:, most].astype(np.int64)], (size * count).bit_length()
-    width = size + size.bit_length()
-    for n in range(max(least, 1), most + 1):
-        if bits + width > _WORD:
-            keys, bits = [*keys, np.zeros(len(ways), np.int64)], 0
-        face = (tops[:, n] - tops[:, n - 1]).astype(np.int64)
-        keys[-1], bits = keys[-1] << width | face << size | gaps[:, n], bits + width
-    order = np.lexsort(keys[::-1])
-    starts = np.flatnonzero(np.r_[True, np.diff([key[order] for key in keys]).any(axis=0)])
-    return order[starts].astype(np.int32), np.add.reduceat(ways[order], starts)
-
-
-def _groups(pool: Dice, keeping: Keeping, kept: int) -> Iterator[tuple[Hands, Ints, Floats]]:
-    for size, count in Counter(pool).items():
-        least, most = (max(kept - len(pool) + count, 0), min(kept, count)) if kept else (0, count)
-        yield _hands(size, count, keeping), *_distinct(size, count, keeping, least, most)
-
-
-@lru_cache(maxsize=16384)
-def _sizes(pool: Dice, keeping: Keeping, kept: int) -> tuple[int, int]:
-    """How many rolls there are to list, and roughly how long the list of each is."""
-    rolls = prod(len(ways) for _, _, ways in _groups(pool, keeping, kept))
-    handfuls = len(_handfuls_by_count(pool)[kept][1])
-    if kept:
-        return rolls, 3 + handfuls
-    return rolls, sum(pool) // 3 + handfuls * (1 + len(pool) // 2 if keeping is Keeping.ANY else 1)
-
-
-def _counts(pool: Dice, keeping: Keeping) -> range:
-    apart = keeping in (Keeping.FIRST, Keeping.FEWEST)
-    return range(1, len(pool) + 1) if apart or not pool else range(1)
-
-
-def steps(pool: Dice, keeping: Keeping, most: int) -> Iterator[int]:
-    """The work of listing each number of dice up to `most`, found without listing any."""
-    return (prod(_sizes(pool, keeping, kept)) for kept in _counts(pool, keeping) if kept <= most)
+    hands: Ints
+    ways: Floats
 
 
 @lru_cache(maxsize=4096)
-def parts(pool: Dice, keeping: Keeping, most: int) -> tuple[Part, ...]:
-    """The rolls in even amounts of work, as far as needed to keep `most` dice.
+def _hands(size: int, count: int, least: int, kept: int, high: int, gaps: int) -> Hands:
+    """They are held in memory, so they count towards the limit on positions."""
+    most = min(kept or count, count)
+    hands, ways = np.zeros((1, 2, most + 1), np.int64), np.ones(1)
+    hands[0, 1, 0] = 1
+    for face in range(size, 0, -1):
+        found, room = -1, 4 << len(ways).bit_length()
+        while found < 0:
+            held = min(comb(count + size, count) * count // 2, room * (most + 4 * size))
+            limits.POSITIONS.check(held, "This question", limits.SMALLER)
+            longer, longer_ways = np.empty((room, 2, most + 1), np.int64), np.empty(room)
+            found = offer_kernels.add_face(
+                *(hands, ways, face, count, least, min(max(kept - 1, 0), most), high, gaps),
+                *(longer, longer_ways, np.zeros(2 * room, np.int32)),
+            )
+            room *= 2
+        hands, ways = longer[:found], longer_ways[:found]
+    return Hands(hands.astype(np.int64 if gaps == ALL_GAPS else np.int32), ways.round())
 
-    The cuts do not depend on `most`, so all sides share the same parts.
-    """
-    if keeping is Keeping.ANY and sum((s - 1) * (n // 2) for s, n in Counter(pool).items()) > _WORD:
+
+def _groups(band: Band) -> list[Hands]:
+    (pool, keeping, _), kept, _, high = band
+    gaps = {Keeping.FEWEST: NEAR_GAPS, Keeping.ANY: ALL_GAPS}.get(keeping, NO_GAPS)
+    groups = []
+    for size, count in _sizes(pool):
+        least = min(max(kept - len(pool) + count, 0), count)
+        # Dice of other sizes make up the number, and each shows at least 1.
+        own = min(high - max(kept - 1 - count, 0), size * min(max(kept - 1, 0), count))
+        groups.append(_hands(size, count, least, kept and min(kept, count + 1), own, gaps))
+    return groups
+
+
+@lru_cache(maxsize=4096)
+def _sizes(pool: Dice) -> tuple[tuple[int, int], ...]:
+    return tuple(Counter(pool).items())
+
+
+@lru_cache(maxsize=2048)
+def _handfuls(pool: Dice) -> tuple[list[int], Ints]:
+    """Where the handfuls of each number of dice begin, and each one's dice by size."""
+    handfuls = rules.handfuls(pool)
+    counts = Counter(map(len, handfuls))
+    table = [[each.count(size) for size, _ in _sizes(pool)] for each in handfuls]
+    return [0, *accumulate(counts[n] for n in range(len(pool) + 2))], np.array(table, np.uint16)
+
+
+def _steps_a_roll(rolling: Rolling, kept: int) -> int:
+    pool, (firsts, table) = rolling.pool, _handfuls(rolling.pool)
+    if kept:
+        return 3 + firsts[kept + 1] - firsts[kept]
+    totals = 1 + len(pool) // 2 if rolling.keeping is Keeping.ANY else 1
+    return sum(pool) // 3 + len(table) * totals
+
+
+def _rough_steps(band: Band) -> int:
+    """The work of listing a band, guessed without listing even its hands."""
+    rolls = 1
+    for size, count in _sizes(band.rolling.pool):
+        dice = min(count, band.kept + 1) if band.kept else count
+        rolls *= comb(min(size, band.high - band.kept + 2) + dice - 1, dice)
+    return rolls * _steps_a_roll(band.rolling, band.kept)
+
+
+@lru_cache(maxsize=4096)
+def bands(rolling: Rolling) -> tuple[Band, ...]:
+    pool = rolling.pool
+    if not pool:
+        return ()
+    if rolling.keeping in (Keeping.HIGHEST, Keeping.ANY):
+        return (Band(rolling, 0, 0, _ANY_FLOOR),)
+    found = []
+    for kept in range(1, rolling.most_dice + 1):
+        low, top = kept - 1, sum(pool[len(pool) - kept + 1 :])
+        whole = _rough_steps(Band(rolling, kept, low, _ANY_FLOOR)) <= _WORTH_BANDS
+        for high in _FLOORS[-1:] if whole else _FLOORS:
+            if low <= min(high, top):
+                found.append(Band(rolling, kept, low, high))
+                low = high + 1
+    return tuple(found)
+
+
+@lru_cache(maxsize=4096)
+def band_table(rolling: Rolling) -> Floats:
+    """For all of its bands: the dice kept, the lowest and highest floors, and the rough work."""
+    table = [(*band[1:], _rough_steps(band)) for band in bands(rolling)]
+    return np.array(table, float).reshape(-1, 4).T
+
+
+@lru_cache(maxsize=65536)
+def parts(band: Band) -> tuple[Part, ...]:
+    """The band's rolls in even amounts of work. It is sized up first, in case they are vast."""
+    pool, keeping, _ = band.rolling
+    if keeping is Keeping.ANY and sum((s - 1) * (n // 2) for s, n in _sizes(pool)) > _WORD:
         raise TooLargeError(
             "With free extra dice, these pools are too large for best play against another style.",
             fix="Use fewer or smaller dice, or give the sides an allowance of setbacks.",
         )
-    found: list[Part] = []
-    for kept in _counts(pool, keeping):
-        rolls, each = _sizes(pool, keeping, kept)
-        stride = max(_PART_STEPS // each, 1)
-        for first in range(0, rolls, stride):
-            run = Run(kept, first, min(first + stride, rolls))
-            work = (run.last - first) * each
-            if found and found[-1].steps + work <= _PART_STEPS:
-                last = found.pop()
-                found.append(Part(pool, keeping, (*last.runs, run), last.steps + work))
-            elif kept > most:
-                return tuple(found)
-            else:
-                found.append(Part(pool, keeping, (run,), work))
-    return tuple(found)
+    rolls, each = prod(len(ways) for _, ways in _groups(band)), _steps_a_roll(*band[:2])
+    if (band.low, band.high) != (max(band.kept - 1, 0), _ANY_FLOOR):
+        each = 1 + each // 4  # Most rolls prove to lie in another band.
+    limits.check_work(rolls * each * limits.LISTING_STEPS)
+    stride = max(_PART_STEPS // each, 1)
+    ends = ((first, min(first + stride, rolls)) for first in range(0, rolls, stride))
+    return tuple(Part(band, first, last, (last - first) * each) for first, last in ends)
 
 
-@lru_cache(maxsize=2048)
-def _handfuls_by_count(pool: Dice) -> dict[int, tuple[int, Ints]]:
-    """For each number of dice: the index of its first handful, and each one's dice by size."""
-    handfuls = rules.handfuls(pool)
-    table = np.array([[each.count(size) for size in Counter(pool)] for each in handfuls], np.uint16)
-    found, first = {}, 0
-    for count, alike in groupby(handfuls, len):
-        last = first + len(list(alike))
-        found[count], first = (first, table[first:last]), last
-    return {**found, 0: (1, table[1:])}
-
-
-def _list_run(pool: Dice, keeping: Keeping, run: Run) -> Iterator[Tree]:
-    groups = list(_groups(pool, keeping, run.kept))
-    bounds = np.cumsum([0, *(len(rows) for _, rows, _ in groups)])
-    shape = bounds[-1], max(hands.tops.shape[1] for hands, _, _ in groups)
-    tops, gaps = np.zeros(shape, np.int16), np.zeros(shape, np.int64)
-    for first, (hands, rows, _) in zip(bounds, groups, strict=False):
-        block = np.s_[first : first + len(rows), : hands.tops.shape[1]]
-        tops[block], gaps[block] = hands.tops[rows], hands.gaps[rows]
-    ways = np.concatenate([ways for _, _, ways in groups])
-    first_handful, handfuls = _handfuls_by_count(pool)[run.kept]
-    roots = sum(pool) + 1
-    longest = roots * (len(handfuls) + 1)
-    capacity = min(longest * (run.last - run.first), _TREE_NODES) + 2 * longest
-    nodes = np.empty((capacity, 4), np.uint32)
-    weights = np.empty(len(nodes))
-    scratch = np.empty((roots + 2, max(len(handfuls) + 1, len(groups))), np.uint32)
-    roll = run.first
-    while roll < run.last:
-        roll, used = kernels.grow_tree(
-            *(bounds, tops, gaps, ways, handfuls, first_handful, roll, run.last),
-            *(run.kept > 0, keeping is Keeping.FIRST, nodes, weights, scratch),
+def _list_part(part: Part) -> Iterator[Tree]:
+    (pool, keeping, matching), kept, low, high = part.band
+    unordered = _groups(part.band)
+    order = sorted(range(len(unordered)), key=lambda g: -len(unordered[g].ways))
+    groups = [unordered[g] for g in order]
+    bounds = [0, *accumulate(len(group.ways) for group in groups)]
+    hands = np.zeros((bounds[-1], 2, max(group.hands.shape[2] for group in groups)), np.int64)
+    for first, (some, _) in zip(bounds, groups, strict=False):
+        hands[first : first + len(some), :, : some.shape[2]] = some
+    ways = np.concatenate([group.ways for group in groups])
+    firsts, table = _handfuls(pool)
+    first, last = (firsts[kept - 1], firsts[kept + 1]) if kept else (1, len(table))
+    handfuls = table[first:last].take(order, axis=1)
+    roots = sum(pool) + 2
+    longest = 2 * roots * (len(handfuls) + 1)
+    capacity = min(longest * (part.last - part.first), _TREE_NODES) + 2 * longest
+    nodes, weights = np.empty((capacity, 4), np.uint32), np.empty(capacity)
+    scratch = np.empty((roots + 3, max(len(handfuls) + 1, len(groups))), np.int64)
+    roll = part.first
+    while roll < part.last:
+        roll = offer_kernels.grow_tree(
+            *(np.array(bounds), hands, ways, handfuls, firsts[kept] - first if kept else 0, first),
+            *(roll, part.last, (low, high), keeping is Keeping.FIRST, len(table) * matching),
+            *(nodes, weights, scratch),
         )
-        size = used - roots
-        depths, kept, totals = (np.empty(size, np.uint16) for _ in range(3))
-        tree = depths, kept, totals, np.empty(size)
-        kernels.flatten_tree(nodes, weights, roots, tree, np.empty(longest + 2, np.uint32))
+        size = int(nodes[0, 1]) - roots
+        tree = (
+            np.empty(size, np.uint16),
+            np.empty(size, np.uint32),
+            np.empty(size, np.uint16),
+            np.empty(size),
+        )
+        offer_kernels.flatten_tree(nodes, weights, roots, tree, np.empty(longest + 2, np.uint32))
         yield tree
+
+
+def ranked_dice(rolling: Rolling, ceiling: int) -> Floats:
+    """For floors up to the ceiling. See `offer_kernels.rank_dice`."""
+    pool = rolling.pool
+    at_least = len(pool) - np.searchsorted(pool, np.arange(max(pool, default=1) + 1))
+    shape = min(rolling.most_dice, ceiling + 1) + 1, ceiling + 1
+    chances = np.zeros((*shape, len(at_least)))
+    offer_kernels.rank_dice(at_least, np.zeros(shape), np.empty(len(pool) + 1), chances)
+    return chances
+
+
+def fewest_dice(rolling: Rolling, ceiling: int, without: Iterable[Part] = ()) -> Floats:
+    """See `offer_kernels.sum_by_target`. The rolls of some whole bands can be left out."""
+    ranked = ranked_dice(rolling, ceiling)
+    for (_, kept, low, high), *_ in without:
+        ranked[kept : kept + 1, low : high + 1] = 0
+    chances = np.zeros((*ranked.shape[:2], ranked.shape[2] - 1))
+    offer_kernels.sum_by_target(ranked, chances)
+    return chances
 
 
 class _Store:
@@ -209,14 +258,18 @@ class _Store:
         self._bytes = 0
         self._lock = threading.Lock()
 
-    def tree(self, part: Part) -> Tree:
+    def known(self, part: Part) -> Tree | None:
         with self._lock:
-            if part in self._trees:
+            tree = self._trees.get(part)
+            if tree:
                 self._trees.move_to_end(part)
-                return self._trees[part]
-        pieces = [tree for run in part.runs for tree in _list_run(part.pool, part.keeping, run)]
-        depths, kept, totals, rolls = map(np.concatenate, zip(*pieces, strict=True))
-        tree = depths, kept, totals, rolls
+            return tree
+
+    def list(self, part: Part) -> Tree:
+        tree, *more = _list_part(part)
+        if more:
+            depths, kept, totals, rolls = map(np.concatenate, zip(tree, *more, strict=True))
+            tree = depths, kept, totals, rolls
         with self._lock:
             if self._trees.setdefault(part, tree) is tree:
                 self._bytes += sum(array.nbytes for array in tree)
@@ -228,13 +281,17 @@ class _Store:
 _store = _Store()
 
 
-def tree(part: Part) -> Tree:
-    return _store.tree(part)
+def trees(wanted: list[Part]) -> dict[Part, Tree]:
+    found = {part: tree for part in wanted if (tree := _store.known(part))}
+    missing = sorted(set(wanted) - found.keys(), key=lambda part: -part.steps)
+    large = [part for part in missing if part.steps > _WORTH_BANDS]
+    found.update(zip(large, in_threads(_store.list, large), strict=True))
+    return found | {part: _store.list(part) for part in missing[len(large) :]}
 
 
 def forget() -> None:
     """Drop all that has been listed."""
     global _store
     _store = _Store()
-    for listing in (_hands, _distinct, _sizes, parts):
+    for listing in (_hands, bands, band_table, parts):
         listing.cache_clear()
