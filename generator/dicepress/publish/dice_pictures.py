@@ -1,0 +1,30 @@
+"""A page's dice as picture files, for outputs that cannot colour an inline drawing."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from dicepress.figures.style.dice_art import die_svg
+from dicepress.figures.style.look import Look
+from dicepress.prose.html.tree import classes, plain_text
+
+
+class DiePicture(NamedTuple):
+    file: str
+    svg: str
+    alt: str
+
+
+def die_picture(element: Element, look: Look, word: Callable[[str], str]) -> DiePicture | None:
+    """None unless the element is a die."""
+    sides, names = element.get("data-sides", ""), classes(element)
+    if "die" not in names or not sides.isdecimal():
+        return None
+    state = next((each for each in ("kept", "dropped") if f"die-{each}" in names), "plain")
+    shown = plain_text(element)
+    face = None if shown == f"d{sides}" else shown
+    alt = f"d{sides}" if face is None else f"d{sides}: {face}"
+    if state != "plain":
+        alt += f", {word(state)}"
+    file = f"dice/{sides}-{state}-{shown.encode().hex()}.svg"
+    return DiePicture(file, die_svg(int(sides), face, state, look), alt)

@@ -1,0 +1,29 @@
+"""The numbers of parts and chapters, which are the same in every form of the rulebook."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from dicepress.manuscript.tree import Node, walk
+
+_ROMAN = {"C": 100, "XC": 90, "L": 50, "XL": 40, "X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
+
+
+def numbers(
+    outline: Iterable[Node], title: Callable[[Node], str], word: Callable[[str], str]
+) -> dict[str, int]:
+    """By slug. A kind gets none where the book has only one of it, or has numbers of its own."""
+    every, found = [node for node, _ in walk(outline)], {}
+    for kind in ("chapter", "part"):
+        nodes = [node for node in every if node.kind == kind]
+        own = re.compile(rf"(?i)\d+\b|{re.escape(word(kind))}\s")
+        if len(nodes) > 1 and not any(own.match(title(node)) for node in nodes):
+            found |= {node.slug: number for number, node in enumerate(nodes, 1)}
+    return found
+
+
+def roman(number: int) -> str:
+    letters = ""
+    for sign, worth in _ROMAN.items():
+        times, number = divmod(number, worth)
+        letters += sign * times
+    return letters
