@@ -1,5 +1,6 @@
 """Checks beyond the README's test command. A bare `nox` runs those that guard every change."""
 
+import os
 import shutil
 from itertools import product
 from pathlib import Path
@@ -116,6 +117,19 @@ def pdfua(session: nox.Session) -> None:
         verapdf = ["micromamba", "run", "--prefix", prefix, "verapdf"]
     pdfs = sorted(out.glob("*.pdf"))
     session.run(*verapdf, "--flavour", "ua1", "--format", "text", "-v", *pdfs, external=True)
+
+
+@nox.session
+def epubcheck(session: nox.Session) -> None:
+    """The shipped book's EPUB and an awkward one against EPUB 3. Needs Java and epubcheck."""
+    jar = os.environ.get("EPUBCHECK_JAR", "/usr/share/java/epubcheck.jar")
+    session.install("-e", ".[test]")
+    out = empty_folder(session)
+    session.run("python", "tests/awkward_book.py", out / "book")
+    session.run("dicepress", "build", "epub", "--out", out / "shipped")
+    session.run("dicepress", "build", "epub", "--book", out / "book", "--out", out / "awkward")
+    for file in (out / name / "rulebook.epub" for name in ("shipped", "awkward")):
+        session.run("java", "-jar", jar, "--failonwarnings", file, external=True)
 
 
 @nox.session

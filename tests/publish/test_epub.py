@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from awkward_book import write_awkward_book
-from books import manuscript_of, write_book
+from books import manuscript_of, run, write_book
 from dicepress.core.errors import DicepressError
 from dicepress.prose.html.tree import write
 from dicepress.publish.epub import FILE, epub
@@ -156,3 +156,17 @@ def test_a_divided_table_keeps_each_number_under_its_heading(columns):
     }
     assert read == cells, tostring(table)
     assert max(map(len, table.iter("tr"))) <= 7
+
+
+def test_it_is_made_only_when_named_or_set_and_the_site_then_offers_it(tmp_path):
+    book, out = write_book(tmp_path / "book"), tmp_path / "out"
+    build = ("build", "--no-pdf", "--book", book, "--out", out)
+    assert run(*build).code == 0
+    assert not (out / FILE).exists()
+    assert run(*build, "epub").code == 0
+    assert zipfile.is_zipfile(out / FILE)
+    write_book(book, settings='also_build = ["epub"]')
+    assert run(*build).code == 0
+    assert (out / "site/downloads" / FILE).read_bytes() == (out / FILE).read_bytes()
+    (page,) = out.glob("site/downloads*.html")
+    assert "<span>EPUB</span>" in page.read_text(encoding="utf-8")

@@ -116,7 +116,7 @@ class BookSettings(_Table):
     editions: Annotated[
         tuple[Annotated[Edition, BeforeValidator(_spelt_grey)], ...], Field(min_length=1)
     ] = ("screen",)
-    also_build: tuple[Literal["cover", "cards"], ...] = ()
+    also_build: tuple[Literal["cover", "cards", "epub"], ...] = ()
     printing: Printing = Printing()
     accent: Annotated[str, AfterValidator(colour)] = DEFAULT_ACCENT
     fonts: Fonts = Fonts()

@@ -31,7 +31,7 @@ def build(
         list[str] | None,
         typer.Argument(
             help="rulebook, quickref, handouts, site, charts or tables, which are all made by "
-            "default; or cover or cards."
+            "default; or cover, cards or epub."
         ),
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("build"),
@@ -54,7 +54,7 @@ def build(
     no_code: NoCodeOption = False,
     jobs: JobsOption = 0,
 ) -> None:
-    """Make the rulebook, quick reference, handouts, site, charts, tables, cover or cards."""
+    """Make the rulebook, quick reference, handouts, site, charts, tables, cover, cards or EPUB."""
     from dicepress.publish.build import PDF_TARGETS
     from dicepress.publish.out_of_date import left_behind
     from dicepress.publish.output_folder import check_place, install

@@ -16,13 +16,13 @@ from dicepress.figures.style.look import Look
 from dicepress.figures.tables.formats import table_csv
 from dicepress.figures.values import Chart, Table
 from dicepress.manuscript.manuscript import Deck, Manuscript
-from dicepress.publish import pdf
+from dicepress.publish import epub, pdf
 from dicepress.publish.output import Download, Output
 from dicepress.publish.website import website
 
 USUAL_TARGETS = ("rulebook", "quickref", "handouts", "site", "charts", "tables")
 # The others are made when they are named, on the command line or in `also_build`.
-TARGETS = (*USUAL_TARGETS, "cover", "cards")
+TARGETS = (*USUAL_TARGETS, "cover", "cards", "epub")
 PDF_TARGETS = ("rulebook", "quickref", "handouts", "cover", "cards")
 _QUICK_REFERENCE = "quick-reference"
 
@@ -69,6 +69,12 @@ def _deck(manuscript: Manuscript, deck: Deck, pdf_x: bool) -> Output:
     return deck_files(manuscript, deck, pdf_x)
 
 
+def _epub(book: Manuscript, can_typeset: bool) -> Output:
+    """Its cover is the PDF's, from a rulebook with no chapters."""
+    front = pdf.rulebook(replace(book, chapters=(), tree=())) if can_typeset else None
+    return epub.epub(book, front.files["rulebook.pdf"] if front else None)
+
+
 def _only(manuscript: Manuscript, unused: str, **changes: Any) -> Manuscript:
     """The manuscript without what an output does not print, so that it cannot outdate it."""
     assets = {k: v for k, v in manuscript.assets.items() if not k.startswith(unused)}
@@ -89,6 +95,11 @@ def _rulebook_job(book: Manuscript, edition: Edition) -> Job:
     if edition != "drivethru":  # Only the book's publisher has a use for that file.
         offered = Download(file, book.settings.word(f"edition_{edition}"))
     return Job("rulebook", file, make, (book, edition), offered)
+
+
+def _epub_job(book: Manuscript) -> Job:
+    offered = Download(epub.FILE, book.settings.word("edition_epub"))
+    return Job("epub", epub.FILE, _epub, (book, not pdf.pango_problem()), offered)
 
 
 def _pdf_jobs(manuscript: Manuscript) -> Iterator[Job]:
@@ -121,16 +132,19 @@ def stored_rulebook(manuscript: Manuscript) -> bytes | None:
 
 def _jobs(manuscript: Manuscript, targets: Collection[str], with_pdfs: bool) -> Iterator[Job]:
     """Longest first, so that the workers finish together."""
-    pdfs = list(_pdf_jobs(manuscript)) if with_pdfs else []
+    files = list(_pdf_jobs(manuscript)) if with_pdfs else []
+    offers_epub = with_pdfs and "site" in targets and "epub" in manuscript.settings.also_build
+    if offers_epub or "epub" in targets:
+        files.append(_epub_job(_in_print(manuscript)))
     yield from (
-        job for job in pdfs if job.target in targets or ("site" in targets and job.download)
+        job for job in files if job.target in targets or ("site" in targets and job.download)
     )
     if "charts" in targets:
         for figure in manuscript.figures:
             if isinstance(figure, Chart):
                 yield Job("charts", f"chart {figure.id}", _chart, (figure, manuscript.look))
     if "site" in targets:
-        downloads = tuple(job.download for job in pdfs if job.download)
+        downloads = tuple(job.download for job in files if job.download)
         shown = _only(manuscript.for_medium("site"), "templates/print/")
         yield Job("site", "the site", website, (shown, downloads))
 
@@ -168,7 +182,7 @@ def _covers(manuscript: Manuscript, made: dict[str, Output]) -> list[Output]:
 
 
 def make(manuscript: Manuscript, targets: Collection[str], *, with_pdfs: bool) -> dict[str, Output]:
-    """The files of each target. The site holds copies of the PDFs that it links to."""
+    """The files of each target. The site holds copies of the downloads that it links to."""
     jobs = list(_jobs(manuscript, targets, with_pdfs))
     results = _results(jobs)
     parts: dict[str, list[Output]] = {target: [] for target in TARGETS}

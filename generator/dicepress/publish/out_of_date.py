@@ -15,6 +15,7 @@ from dicepress.core.fingerprint import fingerprint
 from dicepress.figures.values import Chart, Table
 from dicepress.manuscript.manuscript import Manuscript
 from dicepress.manuscript.order.files import chapter_files, markdown_in
+from dicepress.publish.build import USUAL_TARGETS
 
 _SHEETS = ("quickref", "handouts")
 
@@ -42,7 +43,7 @@ def left_behind(
         return []
     verdict = "are now" if manuscript.chapters and "cards" not in stale else "may now be"
     names = ", ".join(f"{out / each}" if (out / each).is_dir() else each for each in stale)
-    command = " ".join(["dicepress build", *(stale if {"cover", "cards"} & set(stale) else ())])
+    command = " ".join(["dicepress build", *(stale if set(stale) - set(USUAL_TARGETS) else ())])
     return [f"These {verdict} out of date: {names}. To mend that, run: {command}"]
 
 
@@ -55,6 +56,7 @@ def _printed(book: Book, manuscript: Manuscript, target: str) -> str:
         return fingerprint([each for each in manuscript.figures if isinstance(each, kind)])
     parts = {
         "rulebook": manuscript.chapters,
+        "epub": manuscript.chapters,
         "quickref": tuple(filter(None, [manuscript.quick_reference])),
         "handouts": manuscript.handouts,
     }.get(target, manuscript.parts)

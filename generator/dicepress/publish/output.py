@@ -14,7 +14,7 @@ class Output:
 
 @dataclass(frozen=True)
 class Download:
-    """A PDF that the build places at site/downloads/<file>."""
+    """A PDF or EPUB that the build places at site/downloads/<file>."""
 
     file: str
     title: str

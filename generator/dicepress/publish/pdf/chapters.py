@@ -2,9 +2,7 @@
 
 import copy
 import math
-import re
 from collections.abc import Iterator, Sequence
-from itertools import count
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -13,6 +11,7 @@ from markupsafe import Markup
 from dicepress.manuscript.tree import Node, walk
 from dicepress.prose.html.tree import HEADINGS, plain_text
 from dicepress.prose.names import by_letter
+from dicepress.publish.numbering import numbers, roman
 from dicepress.publish.pdf.markup import Part
 from dicepress.publish.pdf.tree import add_class, inner_html
 from dicepress.publish.pdf.typesetter import Typesetter
@@ -24,7 +23,6 @@ _MOST_ON_A_DIE = 99
 _SHORT_ENTRY = 320
 # In letters. So short a first line, such as a spell's level, stays with what follows it.
 _SUBTITLE = 70
-_ROMAN = {"C": 100, "XC": 90, "L": 50, "XL": 40, "X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
 
 
 def chapter_values(part: Part, body: Element) -> dict[str, Any]:
@@ -52,18 +50,10 @@ class Outline:
             node.slug: part for (node, _), part in zip(nodes, typesetter.parts, strict=True)
         }
         self._openers = [(node, above) for node, above in nodes if not node.runs_on]
-        self._numbers = self._numbered("chapter") | self._numbered("part")
+        self._numbers = numbers(typesetter.manuscript.outline, self._title, self._word)
 
     def _title(self, node: Node) -> str:
         return plain_text(self._parts[node.slug].heading)
-
-    def _numbered(self, kind: str) -> dict[str, int]:
-        """None, where the book has only one of the kind, or has numbers of its own."""
-        nodes = [node for node, _ in self._openers if node.kind == kind]
-        own = re.compile(rf"(?i)\d+\b|{re.escape(self._word(kind))}\s")
-        if len(nodes) == 1 or any(own.match(self._title(node)) for node in nodes):
-            return {}
-        return dict(zip((node.slug for node in nodes), count(1), strict=False))
 
     def _line(self, node: Node, depth: int = 0) -> dict[str, Any]:
         number = self._numbers.get(node.slug, 0)
@@ -72,7 +62,7 @@ class Outline:
             "id": self._parts[node.slug].heading.get("id"),
             "title": self._title(node),
             "number": 0 if is_part else number,
-            "label": f"{self._word('part')} {_roman(number)}" if is_part and number else "",
+            "label": f"{self._word('part')} {roman(number)}" if is_part and number else "",
             "kind": node.kind,
             "depth": depth,
             "sections": [],
@@ -151,11 +141,3 @@ def _lines(sections: Sequence[dict[str, Any]]) -> float:
 def _lists(parent: Node, child: Node) -> bool:
     first = child.entries[0]
     return any(each is first for each in parent.a_to_z)
-
-
-def _roman(number: int) -> str:
-    letters = ""
-    for sign, worth in _ROMAN.items():
-        times, number = divmod(number, worth)
-        letters += sign * times
-    return letters

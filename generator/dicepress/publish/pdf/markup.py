@@ -8,12 +8,12 @@ from xml.etree.ElementTree import Element, SubElement
 from dicepress.book.settings import BookSettings
 from dicepress.core.text import slug
 from dicepress.figures.charts.formats import chart_svg
-from dicepress.figures.style.dice_art import die_svg
 from dicepress.figures.style.look import Look
 from dicepress.figures.tables.formats import numeric_columns, table_html
 from dicepress.figures.values import Chart, Figure, Table
 from dicepress.manuscript.manuscript import Chapter, Manuscript
 from dicepress.prose.html.tree import plain_text
+from dicepress.publish.dice_pictures import die_picture
 from dicepress.publish.pdf import wide_tables
 from dicepress.publish.pdf.resources import Resources
 from dicepress.publish.pdf.tree import add_class, has_class, parents_in, parse, replace
@@ -117,19 +117,9 @@ def _even_columns(element: Element, table: Table) -> None:
 
 def _draw_dice(tree: Element, manuscript: Manuscript, resources: Resources) -> None:
     for element, parent in parents_in(tree).items():
-        sides = element.get("data-sides", "")
-        if has_class(element, "die") and sides.isdecimal():
-            state = next(
-                (s for s in ("kept", "dropped") if has_class(element, f"die-{s}")), "plain"
-            )
-            shown = plain_text(element)
-            face = None if shown == f"d{sides}" else shown
-            alt = f"d{sides}" if face is None else f"d{sides}: {face}"
-            if state != "plain":
-                alt += f", {manuscript.settings.word(state)}"
-            drawing = die_svg(int(sides), face, state, manuscript.look)
-            source = resources.add(f"dice/{sides}-{state}-{shown.encode().hex()}.svg", drawing)
-            replace(parent, element, Element("img", {"class": "die", "src": source, "alt": alt}))
+        if die := die_picture(element, manuscript.look, manuscript.settings.word):
+            picture = {"class": "die", "src": resources.add(die.file, die.svg), "alt": die.alt}
+            replace(parent, element, Element("img", picture))
 
 
 def _run_in_glossary(tree: Element) -> None:

@@ -205,7 +205,12 @@ class Pages:
 
     def _pdfs(self) -> list[dict[str, str]]:
         return [
-            {"title": each.title, "url": f"downloads/{quote(each.file)}"} for each in self.downloads
+            {
+                "title": each.title,
+                "url": f"downloads/{quote(each.file)}",
+                "kind": each.file.rpartition(".")[2].upper(),
+            }
+            for each in self.downloads
         ]
 
     def _home(self) -> str:
