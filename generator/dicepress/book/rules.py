@@ -88,7 +88,8 @@ class Rules:
             name = rule_name(typed)
             try:
                 value = self._fitted(name, unshown(value))
-                table, key, *inner = name.split(".")
+                table, _, rest = name.partition(".")
+                key, *inner = rest.split(".")
                 if inner and isinstance(self.settings.get(table), BaseModel):
                     # The rest of a default table is in no file, and must not be lost.
                     name = f"{table}.{key}"
