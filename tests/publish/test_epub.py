@@ -104,6 +104,12 @@ def test_pictures_are_upright_and_in_formats_that_readers_show(awkward, pages):
     assert images["Turned"].size == (20, 40)
 
 
+def test_a_die_needs_no_font(awkward, pages):
+    die = pages["text-001.xhtml"].find(".//{*}img[@alt='d10: 9, kept']")
+    shapes = [each.tag.partition("}")[2] for each in fromstring(awkward[die.get("src")])]
+    assert shapes == ["title", "path", "path"]
+
+
 def test_fields_are_shown_as_on_paper(pages):
     page = pages["text-002.xhtml"]
     assert page.find(".//{*}input") is None

@@ -12,7 +12,8 @@ def numbers(
     outline: Iterable[Node], title: Callable[[Node], str], word: Callable[[str], str]
 ) -> dict[str, int]:
     """By slug. A kind gets none where the book has only one of it, or has numbers of its own."""
-    every, found = [node for node, _ in walk(outline)], {}
+    every = [node for node, _ in walk(outline)]
+    found: dict[str, int] = {}
     for kind in ("chapter", "part"):
         nodes = [node for node in every if node.kind == kind]
         own = re.compile(rf"(?i)\d+\b|{re.escape(word(kind))}\s")

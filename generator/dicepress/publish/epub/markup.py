@@ -12,6 +12,7 @@ from dicepress.figures.values import Chart, Figure
 from dicepress.manuscript.manuscript import Chapter, Manuscript
 from dicepress.prose.html.tree import classes, plain_text, printable
 from dicepress.publish.dice_pictures import die_picture
+from dicepress.publish.epub.die_outlines import outlined
 from dicepress.publish.epub.pictures import Pictures
 from dicepress.publish.epub.valid_html import make_valid
 from dicepress.publish.epub.wide_tables import divide_if_wide
@@ -34,7 +35,7 @@ def prepared(chapter: Chapter, manuscript: Manuscript, pictures: Pictures) -> El
         elif figure := figures.get(element.get("data-figure", "")):
             _become(element, _figure(figure, look, pictures))
         elif die := die_picture(element, look, word):
-            source = pictures.add(die.svg.encode(), ".svg")
+            source = pictures.add(outlined(die.svg, look), ".svg")
             _become(element, Element("img", {"class": "die", "src": source, "alt": die.alt}))
         elif element.tag == "img":
             if data := page.attachments.get(unquote(element.get("src", ""))):
