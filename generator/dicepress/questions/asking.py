@@ -23,7 +23,7 @@ from dicepress.questions.environment import Current, QuestionEnvironment, curren
 from dicepress.questions.errors import QUESTION, explained
 from dicepress.questions.formulas.calling import READY_MADE, Formulas
 from dicepress.questions.formulas.replay import Replays
-from dicepress.questions.formulas.syntax import bare_question
+from dicepress.questions.formulas.syntax import bare_question, expression
 from dicepress.questions.origins import JOINED, Origins, Stale
 
 
@@ -126,7 +126,7 @@ class Questions:
         question = getattr(question, "exact", question)
         if not isinstance(question, str) or question not in self._compiled:
             text = bare_question(question)
-            self.environment.compile_expression(text)  # Refuses anything but one expression.
+            expression(self.environment, text)  # Refuses anything but one expression.
             source = f"{{% set answer = ({text}) %}}"
             code = self.environment.compile(source, filename=QUESTION)
             names = self.environment.make_globals(None)
