@@ -32,6 +32,7 @@ FIGURES = [
     *("X.total", "X.highest", "X.lowest", "X.size", "X.largest_set", "X.longest_straight"),
     *("X.count(2)", "X.count_at_least(n)", "X.count_at_most(a.lowest)", "(X.sets | length)"),
     *("(X[-1] if X else 0)", "(X[1] if X | length > 1 else 9)", "(X[:2] | sum)", "(3 in X)"),
+    *("(X[-n:] | sum)", "(X[:-1] | sum)", "(X[-a.lowest:] | sum)", "(X[1:] | sum)"),
     *("(X | select('gt', b.lowest) | list | length)", "(X | reject('==', 1) | sum)"),
 ]
 figures = st.builds(str.replace, st.sampled_from(FIGURES), st.just("X"), st.sampled_from("ab"))

@@ -151,6 +151,11 @@ def ask(tmp_path_factory):
         (f"{OPPOSED}.at_least(1)", "9396579/12800000"),
         ("read_roll('dice(\"2d6\") if save.total < 13 else 0', save='d20').mean", "21/5"),
         ("read_roll('min(r.total, 30)', r='d6!').highest", "30"),
+        (
+            "read_roll('a.total - b.total if a.total > b.total else 0', a='d2!', b='d2!').lowest",
+            "0",
+        ),
+        ("read_roll('r[-3:] | sum', r='20d10').mean - dice('20d10kh3').mean", "0"),
         ("ruin(1, 5).mean", "16/31"),
         ("walk.mean", "1"),
         ("loot.mean", "5"),

@@ -222,7 +222,8 @@ class Distribution:
     def _source(self) -> sources.Weighed:
         if not self._tally.doubt:
             return dict(iter(self._tally))
-        return node if isinstance(node := self._node, sources.Source) else sources.Counted(node)
+        node = self._node
+        return node if isinstance(node, sources.Source) else sources.Counted(node, self._tally)
 
     def bands(self, ranges: Mapping[str, Any] | None = None, /, **named: Any) -> Bands:
         """The chance of each named range, as in bands(miss='..6', partial='7..9', hit='10..')."""

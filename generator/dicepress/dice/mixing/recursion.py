@@ -32,7 +32,7 @@ Position: TypeAlias = tuple[Any, ...]
 Step: TypeAlias = Callable[[Position, int], Cases]
 
 _LONGEST_LISTED = 1_000
-_EDGE_STEPS = 700
+_EDGE_STEPS = 1_500
 _FEWER = "Use smaller numbers, and count with 1 + the next roll, not with an argument."
 
 

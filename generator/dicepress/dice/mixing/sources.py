@@ -95,12 +95,13 @@ class Counted(Source):
     """Dice notation with no end."""
 
     node: Node
+    first: Tally
 
     def cases(self, depth: int) -> Cases:
-        return tally_cases(count(self.node, depth))
+        return tally_cases(self.first if depth == FIRST_DEPTH else count(self.node, depth))
 
     def moments(self) -> Moments | None:
-        return count(self.node, FIRST_DEPTH).moments()
+        return self.first.moments()
 
 
 def mixed_cases(shares: Sequence[tuple[Cases, int]]) -> Cases:

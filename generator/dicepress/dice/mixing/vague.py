@@ -8,7 +8,7 @@ decide is tried both ways. So "4 or more on an exploding die" is exact at any de
 import math
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NoReturn
 
@@ -71,7 +71,15 @@ def hull(outcomes: Sequence[Any]) -> Any:
     return Vague(spans.hull(*found) if found else None, frozenset(names), loose=True)
 
 
-_choices: ContextVar[tuple[list[bool], list[bool]]] = ContextVar("choices")
+@dataclass
+class _Try:
+    planned: list[bool]
+    made: list[bool] = field(default_factory=list)
+    leads: dict[tuple[int, int], tuple[Span, Any]] = field(default_factory=dict)
+    """What its comparisons showed of a difference, so that `a - b if a > b` is never below 0."""
+
+
+_try: ContextVar[_Try] = ContextVar("try")
 
 
 def possibilities(function: Callable[..., Any], *arguments: Any) -> list[Any] | None:
@@ -82,7 +90,7 @@ def possibilities(function: Callable[..., Any], *arguments: Any) -> list[Any] | 
         spend(_TRY_STEPS)
         planned = waiting.pop()
         made: list[bool] = []
-        token = _choices.set((planned, made))
+        token = _try.set(_Try(planned, made))
         try:
             found.append(function(*arguments))
         except TooLargeError:
@@ -90,7 +98,7 @@ def possibilities(function: Callable[..., Any], *arguments: Any) -> list[Any] | 
         except Exception:  # A real mistake comes back with definite faces at a greater depth.
             return None
         finally:
-            _choices.reset(token)
+            _try.reset(token)
         waiting += [[*made[:place], False] for place in range(len(planned), len(made))]
         if len(found) + len(waiting) > _MOST_TRIES:
             return None
@@ -100,7 +108,7 @@ def possibilities(function: Callable[..., Any], *arguments: Any) -> list[Any] | 
 def _decided(*, surely: bool, possibly: bool) -> bool:
     if surely or not possibly:
         return surely
-    planned, made = _choices.get()
+    planned, made = _try.get().planned, _try.get().made
     if len(made) > _MOST_TRIES:
         raise Unsure
     made.append(planned[len(made)] if len(made) < len(planned) else True)
@@ -158,10 +166,23 @@ class Within:
         return self * -1
 
     def __sub__(self, other: Any) -> Any:
+        if (tried := _try.get(None)) and (id(self), id(other)) in tried.leads:
+            return Within(tried.leads[id(self), id(other)][0])
         return Within(spans.plus(self.span, spans.times(_span(other), (-1, -1))))
 
+    def _leads(self, other: Any, *, strictly: bool) -> bool:
+        low, high = (self - other).span
+        surely, possibly = (low > 0, high > 0) if strictly else (low >= 0, high >= 0)
+        leads = _decided(surely=surely, possibly=possibly)
+        if possibly and not surely:
+            # The two are kept, so that nothing else can take their ids.
+            known = _try.get().leads
+            known[id(self), id(other)] = ((0, high) if leads else (low, 0)), (self, other)
+            known[id(other), id(self)] = ((-high, 0) if leads else (0, -low)), (self, other)
+        return leads
+
     def __rsub__(self, other: Any) -> Any:
-        return -self + other
+        return -(self - other)
 
     def __truediv__(self, other: Any) -> Any:
         return within(spans.over(self.span, _span(other)))
@@ -184,12 +205,10 @@ class Within:
         return self._rounded(math.ceil)
 
     def __ge__(self, other: Any) -> bool:
-        low, high = (self - other).span
-        return _decided(surely=low >= 0, possibly=high >= 0)
+        return self._leads(other, strictly=False)
 
     def __gt__(self, other: Any) -> bool:
-        low, high = (self - other).span
-        return _decided(surely=low > 0, possibly=high > 0)
+        return self._leads(other, strictly=True)
 
     def __le__(self, other: Any) -> bool:
         return not self > other

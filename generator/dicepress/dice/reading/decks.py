@@ -8,7 +8,15 @@ from dicepress.core.errors import DicepressError, suggest
 from dicepress.dice.arguments import a_number, an_outcome
 from dicepress.dice.limits import DICE, ROLLS
 from dicepress.dice.reading.handful import Figures, Found, Handful
-from dicepress.dice.reading.looks import FACES, SMALLER, Look, Weights, merged, through_faces
+from dicepress.dice.reading.looks import (
+    FACES,
+    SINGLE_FACES,
+    SMALLER,
+    Look,
+    Weights,
+    merged,
+    through_faces,
+)
 from dicepress.dice.reading.roll import ACE, RANKS, SUITS, Card, Roll
 
 _USUAL = tuple((Card(rank, suit), 1) for rank in range(2, ACE + 1) for suit in SUITS)
@@ -103,7 +111,7 @@ class Draw(Handful, Figures):
             ROLLS.check(math.comb(len(faces), self._number), "Reading these cards", SMALLER)
         if self._number == 1:
             seen = [(tuple(look.at(Roll((card,))) for look in looks), n) for card, (n,) in faces]
-            return seen if any(look.name in ("faces", "at") for look in looks) else merged(seen)
+            return seen if any(look.name in SINGLE_FACES for look in looks) else merged(seen)
         return through_faces(faces, (self._number,), _deal, looks)
 
     def __str__(self) -> str:

@@ -21,6 +21,7 @@ TESTS: dict[str, Callable[[Any, Any], bool]] = {
 }
 SUMS = ("total", "result", "size", "count")
 FIGURES = (*SUMS[:3], "highest", "lowest", "sets", "largest_set", "longest_straight")
+SINGLE_FACES = ("faces", "at", "end")
 SMALLER = "Use fewer dice, or look at less of the roll: its total, a count or its highest face."
 _STATE_STEPS = 500
 _LOOK_STEPS = 700
@@ -28,9 +29,9 @@ _LOOK_STEPS = 700
 
 class Look(NamedTuple):
     name: str
-    """One of `FIGURES`, a part's name, 'count', 'at' for one face, or 'faces' for them all."""
+    """One of `FIGURES`, a part's name, 'count', 'at' for one face, 'end' for some, or 'faces'."""
     detail: Any = ()
-    """For a count or total, the (test, value) pairs that a face must pass. For 'at', the place."""
+    """For a count or total, the (test, value) pairs that a face must pass. Else a place."""
     of: str = ""
     """'suits' or 'other', to look there in place of the roll's own faces."""
 
@@ -48,6 +49,8 @@ class Look(NamedTuple):
     def at(self, roll: Roll) -> Any:
         """What it sees in one whole roll."""
         roll = getattr(roll, self.of) if self.of else roll
+        if self.name == "end":
+            return roll[self.detail :] if self.detail < 0 else roll[: self.detail]
         if self.name == "at":
             if not -len(roll) <= self.detail < len(roll):
                 raise DicepressError(f"There is no item {self.detail} here.")
@@ -204,7 +207,7 @@ def through_faces(
         (tuple([fold.finish(each) for fold, each in zip(folds, state, strict=True)]), weight)
         for state, weight in done.items()
     ]
-    return found if any(look.name in ("faces", "at") for look in looks) else merged(found)
+    return found if any(look.name in SINGLE_FACES for look in looks) else merged(found)
 
 
 def merged(found: Iterable[tuple[Any, int]]) -> list[tuple[Any, int]]:

@@ -9,6 +9,7 @@ from jinja2 import nodes
 
 from dicepress.book.formulas import FILE
 from dicepress.core.errors import located
+from dicepress.dice.reading.looks import SINGLE_FACES
 from dicepress.dice.reading.plan import LEFT_OUT, Choice, Frame, Give, Plan, Throw
 from dicepress.questions.errors import explained
 from dicepress.questions.formulas.expressions import FIRST_ARGUMENT, Bound, Expressions
@@ -163,7 +164,7 @@ class Compiler:
     def _look(self, use: Use, bound: Bound) -> str:
         text = self._text
         if use.place:
-            return f"look_at({text.value(use.place, bound)}, '{use.of}')"
+            return f"look_at('{use.name}', {text.value(use.place, bound)}, {use.sign}, '{use.of}')"
         tests = "".join(f"('{test}', {text.value(each, bound)}), " for test, each in use.tests)
         return f"look({text.constant(use.name)}, [{tests}], '{use.of}')"
 
@@ -177,7 +178,7 @@ class Compiler:
 
         compared = list(comparisons(trees, uses, is_alone))
         plain = [use for use in uses if not any(use in inner for _, inner in compared)]
-        are_simple = all(use.name not in ("faces", "sets", "at") for use in plain)
+        are_simple = all(use.name not in ("sets", *SINGLE_FACES) for use in plain)
         if self._careful or not are_simple or {u.key for u in plain} == {u.key for u in uses}:
             return None, bound
         kept = [*(node for node, _ in compared), *(use.node for use in plain)]

@@ -207,10 +207,10 @@ class Operations:
 
         return Look(name, tuple(checked(*each) for each in tests), of)
 
-    def look_at(self, place: Any, of: str) -> Look:
-        if type(place) is not int or abs(place) > 1000:
+    def look_at(self, name: str, place: Any, sign: int, of: str) -> Look:
+        if type(place) is not int or abs(place) > 1000 or (sign and place * sign <= 0):
             raise Unsure
-        return Look("at", place, of)
+        return Look(name, place, of)
 
     def handful(self, scope: Scope, roll: str, pieces: list[Any]) -> Handful:
         if scope.pools and roll in scope.pools:

@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 
 from jinja2 import nodes
 
+from dicepress.dice.reading.looks import SINGLE_FACES
+
 _COUNTS = {"count": "eq", "count_at_least": "at least", "count_at_most": "at most"}
 _NOT_FIGURES = {
     *_COUNTS,
+    *SINGLE_FACES,
     "index",
     "items",
     "keys",
@@ -15,8 +18,6 @@ _NOT_FIGURES = {
     "get",
     "suits",
     "other",
-    "at",
-    "faces",
 }
 _TESTS = {
     **{name: name for name in ("eq", "ne", "lt", "le", "gt", "ge", "in")},
@@ -51,6 +52,8 @@ class Use:
     of: str = ""
     tests: Tests = field(default_factory=list)
     place: nodes.Expr | None = None
+    sign: int = 0
+    """That which the place must have: roll[:-1] is not the first few faces."""
     compared: str = ""
     """What makes a count into the answer to `in`."""
 
@@ -60,7 +63,7 @@ class Use:
 
     @property
     def key(self) -> str:
-        return repr((self.name, self.of, self.tests, self.place))
+        return repr((self.name, self.of, self.tests, self.place, self.sign))
 
 
 def uses_of(
@@ -112,6 +115,11 @@ def _use(node: nodes.Node, roll: str) -> Use | None:
         case nodes.Getitem() if (side := _side(node.node, roll)) is not None:
             if not isinstance(node.arg, nodes.Slice):
                 return Use(node, "at", side, place=node.arg)
+            match node.arg:
+                case nodes.Slice(start=nodes.Neg() as last, stop=None, step=None):
+                    return Use(node, "end", side, place=last, sign=-1)
+                case nodes.Slice(start=None, stop=nodes.Expr() as first, step=None):
+                    return Use(node, "end", side, place=first, sign=1)
         case nodes.Call(node=nodes.Getattr() as method) if method.attr in _COUNTS:
             if (side := _side(method.node, roll)) is not None and _is_plain(node, 1):
                 return Use(node, "count", side, [(_COUNTS[method.attr], node.args[0])])
