@@ -14,7 +14,7 @@ nox.options.sessions = ["lint", "types", "slow", "browser", "wheel", "platforms"
 ROOT = Path(__file__).parent
 AXE_CORE = "axe-core@4.14"
 ZENSICAL = "zensical==0.1.6"
-BENCHMARKS = ("dice", "ideas", "stakes", "pig", "rebuild", "large_book")
+BENCHMARKS = ("dice", "formulas", "ideas", "stakes", "pig", "rebuild", "large_book")
 # Each computer's name for uv, and for pip.
 PLATFORMS = {
     "x86_64-pc-windows-msvc": "win_amd64",

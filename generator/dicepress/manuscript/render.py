@@ -81,7 +81,7 @@ def write_chapter(
         reading(questions.origins.read),
         listening(lambda: where(*_whereabouts())) as remarks,
     ):
-        _add_macros(environment, folder)
+        _add_macros(environment, folder, book.own_names)
         markdown = environment.get_template(file).render()
         keys = _PRINTED_FRONT_MATTER if card is None else _CARD_FRONT_MATTER
         written = prepare(folder.text(file), file).front_matter
@@ -142,9 +142,12 @@ def macro_files(folder: BookFolder) -> list[str]:
     return list(dict.fromkeys([*ours, *theirs]))
 
 
-def _add_macros(environment: Environment, folder: BookFolder) -> None:
+def _add_macros(environment: Environment, folder: BookFolder, own: frozenset[str]) -> None:
     for path in macro_files(folder):
-        exported = vars(environment.get_template(path).module)
+        template = environment.get_template(path)
+        exported = vars(template.module)
+        if str(template.filename).startswith("<"):
+            exported = {name: each for name, each in exported.items() if name not in own}
         environment.globals.update({k: v for k, v in exported.items() if not k.startswith("_")})
 
 
