@@ -139,6 +139,13 @@ def test_each_card_has_its_own_colour_and_chart_but_backs_tell_nothing(folder):
     assert ["18" in page.split() for page in shown.pages] == [False, False, True]
 
 
+def test_a_long_title_and_a_repeated_term_draw_no_warning(folder):
+    title = "book.title=" + "The Extraordinary Adventures " * 3
+    made = faces(*answered(folder, '{{ row.text }} {{ term("Grit") }}', changes=[title]))
+    assert made.warnings == ()
+    assert "adventures" not in printed(made.pdf).pages[0].lower()
+
+
 @pytest.mark.parametrize("paper", [(595.3, 841.9), (612, 792)])
 @pytest.mark.parametrize(
     ("card", "to_a_side"), [((180, 252), 9), ((198, 342), 4), ((126, 180), 16)]

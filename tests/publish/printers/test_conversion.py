@@ -177,6 +177,10 @@ def test_a_profile_is_the_output_intent():
     (intent,) = PdfReader(io.BytesIO(made)).root_object["/OutputIntents"]
     assert intent["/DestOutputProfile"].get_data() == profile
     assert intent["/OutputConditionIdentifier"] == "Custom"
+    newer = for_drivethru(laid_out("Text"), profile[:8] + b"\x04" + profile[9:])
+    (intent,) = PdfReader(io.BytesIO(newer)).root_object["/OutputIntents"]
+    assert intent["/OutputConditionIdentifier"] == "CGATS21-2-CRPC1"
+    assert "/DestOutputProfile" not in intent
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """A deck's fronts and backs, each on a page of its own with bleed."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -76,7 +77,9 @@ def faces(manuscript: Manuscript, deck: Deck) -> Faces:
         for face in layout.too_full
     ]
     number = {face: at for at, face in enumerate(names)}
-    said = [each for each in typesetter.warnings if not (too_full and "runs off the page" in each)]
+    # Cards repeat one design's anchors, and one that is too full has been named already.
+    expected = ("Anchor defined twice", *(["runs off the page"] if too_full else ()))
+    said = [each for each in typesetter.warnings if not any(words in each for words in expected)]
     return Faces(
         pdf,
         tuple((number[front], number[back]) for front, back in pairs),
@@ -151,12 +154,14 @@ class _Layout:
 
 
 def _title_size(title: str, page: Geometry, on_back: bool) -> float:
-    """In points. No word is broken, and a front's title keeps to one line if it nearly does."""
-    size = page.type_size * (2.3 if on_back else 1.75)
-    word = max((sum(map(letter_width, word)) for word in title.split()), default=1)
-    line = page.measure / max(0.92 * sum(map(letter_width, title)), 1)
-    fitted = min(size, max(line if not on_back else 1.7 * line, 0.72 * size))
-    return round(max(min(fitted, page.measure / word), 0.55 * size), 2)
+    """In points. A front's title keeps to one line if it nearly does, and a back's to the top."""
+    ems = max(0.92 * sum(map(letter_width, title)), 1)
+    longest_word = max((sum(map(letter_width, word)) for word in title.split()), default=1)
+    if on_back:
+        size = min(2.3 * page.type_size, math.sqrt(0.42 * page.measure * page.height / ems))
+    else:
+        size = min(1.75 * page.type_size, max(page.measure / ems, 1.25 * page.type_size))
+    return round(max(min(size, page.measure / longest_word), 0.8 * page.type_size), 2)
 
 
 def _runs(document: Any) -> list[list[Any]]:

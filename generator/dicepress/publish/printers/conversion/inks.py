@@ -20,15 +20,17 @@ Values = NDArray[np.float64]
 _OVERPRINTS = np.array(
     [
         (255, 255, 255),
-        (279, 240, 40),
-        (242, 38, 139),
-        (226, 51, 38),
-        (-54, 170, 238),
-        (-11, 160, 83),
-        (59, 52, 140),
-        (82, 59, 60),
+        (258, 231, 31),
+        (229, 36, 132),
+        (229, 52, 40),
+        (-94, 157, 230),
+        (-18, 156, 85),
+        (60, 55, 140),
+        (58, 56, 56),
     ]
 )
+# How far each ink's tints bend from a straight line, from the same fit.
+_BENDS, _BLACK_BEND = np.array([-0.28, -0.04, -0.12]), -0.1
 # Solid black ink is this light, so any darker grey is solid too, and prints without dots.
 _BLACK_INK = 0.13
 _LUMA = (0.299, 0.587, 0.114)
@@ -50,6 +52,7 @@ def lightness(colour: Colour) -> float:
 
 def _printed(cmy: Values, black: Values) -> Values:
     """Neugebauer's model: each overprint counts by the share of the paper that it covers."""
+    cmy, black = cmy + _BENDS * cmy * (1 - cmy), black + _BLACK_BEND * black * (1 - black)
     shares = np.stack(
         [np.where(inked, cmy, 1 - cmy).prod(axis=1) for inked in product((0, 1), repeat=3)], axis=1
     )
