@@ -3,7 +3,7 @@
 from dicepress.core.limits import Limit
 
 LENGTH = Limit("anydice_length", 100_000, "characters in an AnyDice program")
-WORK = Limit("anydice_work", 5_000, "million steps for one AnyDice program")
+WORK = Limit("anydice_work", 4_000, "million steps for one AnyDice program")
 SEQUENCE = Limit("anydice_sequence", 1_000_000, "numbers in one sequence")
 OUTPUTS = Limit("anydice_outputs", 2_000, "outputs of one AnyDice program")
 CELLS = Limit("anydice_cells", 100_000, "chances in one table or chart of AnyDice outputs")

@@ -1,8 +1,9 @@
 """Dice that are kept apart: making a pool, picking from it by rank, and listing its rolls."""
 
 import math
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from dicepress.anydice.values import precision
@@ -24,6 +25,8 @@ from dicepress.dice.counting import arithmetic
 from dicepress.dice.counting.keeping import kept
 from dicepress.dice.counting.tally import Tally, tallied
 from dicepress.dice.counting.work import foresee, make_room, pair_steps, spend
+from dicepress.dice.reading.dice_hands import faces_of, ways_to_deal
+from dicepress.dice.reading.looks import TOTAL, Weights, through_faces
 
 Cases: TypeAlias = list[tuple[Any, int]]
 """Values with their weights, in the order in which AnyDice visits them."""
@@ -80,15 +83,15 @@ def at_positions(positions: Iterable[int], pool: Dice) -> Dice:
     if not pool.count:
         return EMPTY
     highest_first = STATE.get().highest_first
-    picks = Counter(
+    picks = sorted(
         each - 1 if highest_first else pool.count - each
         for each in positions
         if 1 <= each <= pool.count
     )
     if not picks or pool.is_empty:
         return EMPTY if picks else as_dice(0)
-    ranks = range(min(picks), max(picks) + 1)
-    if len(picks) == len(ranks) and set(picks.values()) == {1}:
+    ranks = range(picks[0], picks[0] + len(picks))
+    if picks == list(ranks):
         return at_ranks([pool], ranks)
     return one_die(_picked(_affordable(pool, len(ranks)), pool.count, picks))
 
@@ -101,7 +104,7 @@ def at_ranks(pools: list[Dice], ranks: range) -> Dice:
     hand = [(_affordable(pool, len(ranks)), pool.count) for pool in pools]
     spend(30_000)
     if len(hand) == 1 and 1 < len(ranks) < size and _is_sparse(hand[0][0]):
-        return one_die(_picked(*hand[0], dict.fromkeys(ranks, 1)))
+        return one_die(_picked(*hand[0], ranks))
     return one_die(kept(hand, ranks))
 
 
@@ -113,41 +116,25 @@ def _is_sparse(die: Tally) -> bool:
     return bool(die.outcomes[-1] - die.outcomes[0] > _SPARSE * len(die))
 
 
-def _picked(die: Tally, count: int, picks: Mapping[int, int]) -> Tally:
-    """The total when each rank counts so many times, which the engine's keeps cannot give.
+def _picked(die: Tally, count: int, ranks: Sequence[int]) -> Tally:
+    """The total of the dice at any ranks, repeats included, which the engine's keeps cannot give.
 
-    A state is how many dice have a face, with the totals so far. Each face, from the highest down,
-    goes to any number of the others. A state ends once it is past the last rank that counts.
+    The faces are dealt from the end that is further from those ranks, so that few totals are
+    carried along.
     """
-    last, bits = max(picks) + 1, count * die.bits
-    make_room(1, bits)
-    foresee(last * last * 500)
-    times = [0]
-    for rank in range(last):
-        times.append(times[-1] + picks.get(rank, 0))
-    states: dict[int, Counter[int]] = {0: Counter({0: 1})}
-    done: Counter[int] = Counter()
-    below = die.total
-    for face, weight in reversed(list(die)):
-        below -= weight
-        following: dict[int, Counter[int]] = {}
-        for placed, totals in states.items():
-            left = count - placed
-            rest = (weight + below) ** left
-            for showing in range(last - placed + 1):
-                spend((len(totals) + 5) * pair_steps(bits, bits))
-                if placed + showing < last:
-                    ways = math.comb(left, showing) * weight**showing
-                    rest -= ways * below ** (left - showing)
-                    into = following.setdefault(placed + showing, Counter())
-                else:
-                    ways, into = rest, done
-                added = face * (times[placed + showing] - times[placed])
-                for total, so_far in totals.items():
-                    into[total + added] = into.get(total + added, 0) + so_far * ways
-                make_room(len(into), bits)
-        states = following
-    return tallied(done)
+    make_room(count, count * die.bits)
+    listed = faces_of([dict(iter(die))])
+    if 2 * sum(ranks) > len(ranks) * count:
+        listed, ranks = listed[::-1], [count - 1 - each for each in ranks]
+    ranks = sorted(ranks)
+
+    def deal(left: Any, weights: Weights, later: Weights) -> Iterator[tuple[Any, int, int, int]]:
+        spend(left[0] * pair_steps(left[0] * die.bits, left[0] * die.bits))
+        for rest, _, ways in ways_to_deal(left, weights, later):
+            yield rest, bisect_left(ranks, left[0]) - bisect_left(ranks, rest[0]), 0, ways
+
+    found = through_faces(listed, (count,), deal, [TOTAL], merges=lambda _: False)
+    return tallied({total: weight for (total,), weight in found})
 
 
 def totals_of(pool: Dice) -> Cases:
@@ -156,7 +143,10 @@ def totals_of(pool: Dice) -> Cases:
 
 
 def rolls_of(pool: Dice) -> Cases:
-    """Every sorted roll. `tails[n]` holds those of n dice among the faces so far, last first."""
+    """Every sorted roll, in an order that a program can observe and `through_faces` does not keep.
+
+    `tails[n]` holds the rolls of n dice among the faces so far, last first.
+    """
     count, die = pool.count, _affordable(pool, 1)
     if count == 1 or pool.is_empty:
         spend(len(die) * 1000)

@@ -6,12 +6,12 @@ in floats, which hold far fewer digits.
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 
 from dicepress.anydice.values.state import STATE, Cut
 from dicepress.dice.counting import arithmetic
-from dicepress.dice.counting.tally import Tally
+from dicepress.dice.counting.tally import Tally, tallied
 from dicepress.dice.counting.work import make_room, pair_steps, spend
+from dicepress.dice.mixing.sources import mixed_cases
 
 _ROUNDED_BITS = 192
 _MOST_BITS = 20_000
@@ -65,4 +65,5 @@ def mix(cases: Sequence[tuple[Tally, int]]) -> Tally:
         if is_too_long((whole := math.lcm(whole, total)).bit_length(), outcomes):
             cases = [(rounded(roll), weight) for roll, weight in cases]
             break
-    return arithmetic.mix((Fraction(weight), roll) for roll, weight in cases)
+    spend(3000 * len(cases))
+    return tallied(mixed_cases([(dict(iter(roll)), weight) for roll, weight in cases]))
