@@ -1,5 +1,15 @@
-// Reloads the page when the site is remade, and shows the last save's mistake over it.
-(async (site) => {
+// Links to the workbench, reloads the page when the site is remade, and shows the last save's
+// mistake over it.
+(async ({ site, workbench }) => {
+  const link = document.createElement("a");
+  link.href = workbench;
+  link.textContent = "Workbench";
+  link.style.cssText =
+    "position:fixed;inset:auto 16px 16px auto;z-index:3;padding:6px 14px;border-radius:16px;" +
+    "font:600 15px var(--font-sans,sans-serif);color:var(--ink-on-band,#fff);" +
+    "background:var(--ink-band,#333)";
+  document.body.append(link);
+
   const notice = document.createElement("pre");
   notice.id = "dicepress-error";
   notice.setAttribute("role", "alert");
@@ -22,4 +32,4 @@
       await pause();
     }
   }
-})(document.currentScript.dataset.site);
+})(document.currentScript.dataset);

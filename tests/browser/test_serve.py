@@ -1,12 +1,11 @@
 import http.client
 import signal
-import subprocess
-import sys
 from urllib.parse import urlsplit
 
 import pytest
 
 from books import write_book, write_files
+from in_a_browser import serving
 
 pytestmark = pytest.mark.browser
 
@@ -19,14 +18,8 @@ PATIENCE = 30_000
 def served(tmp_path):
     files = {"own.py": MECHANIC % 1}
     write_book(tmp_path, CHAPTER, "[x]\narmour = 2", 'mechanics = ["own.py"]', files)
-    command = [sys.executable, "-m", "dicepress", "serve", "--port", "0"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, cwd=tmp_path, **pipes) as server:
-        try:
-            line = next(line for line in server.stdout if line.startswith("Previewing"))
-            yield server, line.split()[2]
-        finally:
-            server.kill()
+    with serving(tmp_path) as running:
+        yield running
 
 
 def test_each_kind_of_save_reloads_the_page_and_an_error_passes(served, page, tmp_path):
@@ -64,3 +57,18 @@ def test_the_preview_gives_only_the_site_and_only_under_its_own_name(served):
             connection.close()
 
     assert [status("/"), status("/../book.toml"), status("/", "other.example")] == [200, 404, 403]
+
+
+def test_the_page_follows_a_renamed_chapter_and_says_when_it_is_gone(served, page, tmp_path):
+    page.set_default_timeout(PATIENCE)
+    page.goto(f"{served[1]}one.html")
+    for old, new in [("one", "first"), ("first", "start")]:
+        (tmp_path / f"chapters/{old}.md").rename(tmp_path / f"chapters/{new}.md")
+        page.wait_for_url(f"**/{new}.html")
+    write_files(tmp_path, {"chapters/other.md": "# Elsewhere\n\nNothing alike."})
+    page.get_by_role("link", name="Elsewhere").first.wait_for()
+    (tmp_path / "chapters/start.md").unlink()
+    page.get_by_text("Armour 2").wait_for(state="detached")
+    page.get_by_role("link", name="Elsewhere").first.click()
+    page.wait_for_url("**/other.html")
+    assert page.get_by_text("Nothing alike.").is_visible()

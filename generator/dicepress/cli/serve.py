@@ -2,7 +2,7 @@
 
 import threading
 import time
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,11 +10,13 @@ import typer
 
 from dicepress.cli.options import BookOption, JobsOption, NoCodeOption, SetOption, chosen_book
 from dicepress.cli.printing import complain, print_warnings, showing_progress
+from dicepress.core import cache, progress
 from dicepress.core.errors import DicepressError
+from dicepress.core.run import using
 
 if TYPE_CHECKING:
-    from dicepress.book.book import Book
     from dicepress.preview.server import Preview
+    from dicepress.preview.work_queue import WorkQueue
 
 
 def serve(
@@ -24,51 +26,81 @@ def serve(
     no_code: NoCodeOption = False,
     jobs: JobsOption = 0,
 ) -> None:
-    """Preview the site, and reload it whenever a file of the book is saved."""
+    """Preview the site as you write, and turn the rules on the workbench."""
+    from dicepress.book.book import BookSource, find_book
+    from dicepress.preview.server import Preview
+    from dicepress.preview.site import Site
+    from dicepress.preview.work_queue import Task, Urgency, WorkQueue
+    from dicepress.preview.workbench import Workbench
+
+    root, queue = find_book(book).resolve(), WorkQueue()
+    workbench = Workbench(BookSource(root, tuple(changes or ()), not no_code), queue)
+
+    def after_a_save() -> None:
+        workbench.forget()
+        preview.site.announce_save()
+        queue.add(Task("site", Urgency.SITE, lambda: _refresh(preview, queue, jobs)))
+
+    ending = threading.Event()
+    saves = _saves(root, ending)
+    watcher = threading.Thread(target=_at_each, args=(saves, after_a_save))
+    with (
+        Preview(port, Site(), workbench) as preview,
+        using(cache_folder=cache.default_folder(), jobs=jobs),
+    ):
+        threading.Thread(target=preview.serve_forever, daemon=True).start()
+        try:
+            next(saves)  # Watching starts here, so a save during the first build is not missed.
+            watcher.start()
+            _refresh(preview, queue, jobs)
+            print(f"Previewing at {preview.address} until you press Ctrl-C.")
+            print(f"Turn the rules at {preview.address[:-1]}{preview.workbench_path}", flush=True)
+            while watcher.is_alive():
+                queue.work()
+        except KeyboardInterrupt:
+            pass
+        finally:
+            ending.set()
+            preview.shutdown()
+
+
+def _saves(root: Path, ending: threading.Event) -> Iterator[object]:
     from watchfiles import watch
 
-    from dicepress.book.book import find_book
     from dicepress.book.folder import is_source
-    from dicepress.preview.server import Preview
 
-    root = find_book(book).resolve()
-    saves = watch(
+    return watch(
         root,
         watch_filter=lambda _, path: is_source(root, Path(path)),
         step=30,
         rust_timeout=200,
         yield_on_timeout=True,
         ignore_permission_denied=True,
+        stop_event=ending,
     )
-    with Preview(port) as preview:
-        threading.Thread(target=preview.serve_forever, daemon=True).start()
-        try:
-            next(saves)  # Watching starts here, so a save during the first build is not missed.
-            _refresh(preview, chosen_book(root, changes, no_code, jobs))
-            print(f"Previewing at {preview.address} until you press Ctrl-C.", flush=True)
-            for _ in filter(None, saves):
-                _refresh(preview, chosen_book(root, changes, no_code, jobs))
-        except KeyboardInterrupt:
-            pass
-        finally:
-            preview.shutdown()
 
 
-def _refresh(preview: "Preview", opening: AbstractContextManager["Book"]) -> None:
+def _at_each(saves: Iterator[object], do: Callable[[], None]) -> None:
+    for _ in filter(None, saves):
+        do()
+
+
+def _refresh(preview: "Preview", queue: "WorkQueue", jobs: int) -> None:
     from dicepress.manuscript.chapters import write_manuscript
     from dicepress.manuscript.checks import all_checks, miss
-    from dicepress.publish.website import website
 
-    began = time.monotonic()
+    began, source = time.monotonic(), preview.workbench.source
+    opening = chosen_book(source.root, list(source.changes), not source.allow_code, jobs)
     try:
         with opening as book, showing_progress():
             manuscript = write_manuscript(book)
-            site = website(manuscript, ())
-            preview.show({name.removeprefix("site/"): data for name, data in site.files.items()})
+            progress.report("Making the site")
+            warnings = preview.site.remake(manuscript, preview.address)
             misses = [miss(check) for check in all_checks(book, manuscript) if not check.met]
     except DicepressError as error:
+        queue.stop_if_asked()  # The failure may be that of a worker that it ended.
         complain("error", str(error))
-        preview.show_error(str(error))
+        preview.site.show_error(str(error))
         return
-    print_warnings([*manuscript.warnings, *site.warnings, *misses])
+    print_warnings([*manuscript.warnings, *warnings, *misses])
     print(f"Up to date in {time.monotonic() - began:.1f} s.", flush=True)

@@ -1,1 +1,1 @@
-"""The site on this computer, following the book as it is saved."""
+"""The site on this computer, following the book as it is saved, and the workbench beside it."""

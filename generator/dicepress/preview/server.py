@@ -1,30 +1,37 @@
-"""The site on this computer alone, served from memory, reloading itself when it is remade."""
+"""The preview's addresses, on this computer alone."""
 
 import json
-import threading
+import secrets
 from collections.abc import Mapping
+from contextlib import closing
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
-from urllib.parse import parse_qs, unquote, urlsplit
-from uuid import uuid4
+from urllib.parse import parse_qs, quote, unquote, urlsplit
+
+from pydantic import ValidationError
 
 from dicepress.core.errors import DicepressError
-from dicepress.core.resources import TEMPLATES
+from dicepress.core.resources import TEMPLATES, product_file
+from dicepress.preview import guards
+from dicepress.preview.site import NOT_FOUND, Site
+from dicepress.preview.workbench import Request, Workbench
 from dicepress.publish.media_types import media_type
 
 HOST = "127.0.0.1"
 _STATE = "/__preview"
-_PATIENCE = 20
+_OWN = "/__workbench/"
+_WORKBENCH = "/workbench/"
+_FILES = TEMPLATES / "preview"
+_LONGEST_REQUEST = 1_000_000
 _BLANK = b'<!doctype html><html lang="en"><meta charset="utf-8"><title>Preview</title><body></body>'
 
 
 class Preview(ThreadingHTTPServer):
-    """Each page asks for the state, and the answer waits until it differs from the page's own."""
-
     daemon_threads = True
+    request_queue_size = 64
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, site: Site, workbench: Workbench) -> None:
         try:
             super().__init__((HOST, port), _Request)
         except OSError as error:
@@ -32,28 +39,17 @@ class Preview(ThreadingHTTPServer):
                 f"Port {port} cannot be used: {error.strerror}.",
                 fix="Choose another with --port, or --port 0 for any that is free.",
             ) from None
-        self.changed = threading.Condition()
-        self.files: Mapping[str, bytes] = {}
-        self.state = {"site": "", "turn": uuid4().hex, "error": ""}
+        self.site, self.workbench = site, workbench
+        self.token = secrets.token_urlsafe()
 
     @property
     def address(self) -> str:
         return f"http://{HOST}:{self.server_port}/"
 
-    def show(self, files: Mapping[str, bytes]) -> None:
-        with self.changed:
-            site = self.state["site"] if files == self.files else uuid4().hex
-            self.files = files
-            self._announce(site, "")
-
-    def show_error(self, message: str) -> None:
-        """Over the last good site, which stays."""
-        with self.changed:
-            self._announce(self.state["site"], message)
-
-    def _announce(self, site: str, error: str) -> None:
-        self.state = {"site": site, "turn": uuid4().hex, "error": error}
-        self.changed.notify_all()
+    @property
+    def workbench_path(self) -> str:
+        """A book's own page keeps its address."""
+        return _OWN if "workbench/index.html" in self.site.now()[0] else _WORKBENCH
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         """A browser that closes a tab mid-request is not worth a traceback."""
@@ -61,44 +57,92 @@ class Preview(ThreadingHTTPServer):
 
 class _Request(BaseHTTPRequestHandler):
     server: Preview
+    disable_nagle_algorithm = True
+
+    def parse_request(self) -> bool:
+        """Every request comes through here, whatever its method."""
+        if not super().parse_request():
+            return False
+        if not guards.is_own_host(self.headers):
+            self._send(HTTPStatus.FORBIDDEN, "text/plain", f"Use {HOST} or localhost.".encode())
+        elif not guards.is_own_page(self.headers):
+            self._send(HTTPStatus.FORBIDDEN, "text/html", (_FILES / "refused.html").read_bytes())
+        else:
+            return True
+        return False
 
     def do_GET(self) -> None:
         address = urlsplit(self.path)
-        # Another site's name for this address must not be able to read an unpublished book.
-        if self.headers.get("Host", "").partition(":")[0] not in (HOST, "localhost"):
-            self.send_error(HTTPStatus.FORBIDDEN)
-        elif address.path == _STATE:
-            self._send_state(parse_qs(address.query).get("turn", [""])[0])
+        path, workbench = unquote(address.path), self.server.workbench_path
+        if path == _STATE:
+            state = self.server.site.state_after(parse_qs(address.query).get("turn", [""])[0])
+            self._send(HTTPStatus.OK, "application/json", json.dumps(state).encode())
+        elif path in (workbench, _OWN):
+            page = (_FILES / "workbench.html").read_bytes()
+            page = page.replace(b"TOKEN", self.server.token.encode())
+            self._send(HTTPStatus.OK, "text/html", page, guards.WORKBENCH_POLICY)
+        elif f"{path}/" == workbench:
+            self._redirect(workbench, address.query)
+        elif path.startswith(_OWN) and (data := product_file(_FILES, path.removeprefix(_OWN))):
+            self._send(HTTPStatus.OK, media_type(path), data)
         else:
-            self._send_file(unquote(address.path).lstrip("/") or "index.html")
+            self._send_file(path.lstrip("/"), address.query)
 
-    def _send_state(self, turn: str) -> None:
-        with self.server.changed:
-            self.server.changed.wait_for(lambda: self.server.state["turn"] != turn, _PATIENCE)
-            state = json.dumps(self.server.state)
-        self._send(HTTPStatus.OK, "application/json", state.encode())
-
-    def _send_file(self, name: str) -> None:
-        with self.server.changed:
-            files, site = self.server.files, self.server.state["site"]
+    def _send_file(self, name: str, query: str) -> None:
+        files, site = self.server.site.now()
+        if not name or f"{name}index.html" in files:
+            name += "index.html"
         status, kind = HTTPStatus.OK, media_type(name)
         if name not in files:
+            if found := self.server.site.new_name(name):
+                self._redirect(f"/{quote(found)}", query)
+                return
             status = HTTPStatus.NOT_FOUND if files else HTTPStatus.OK
-            name, kind = "404.html", "text/html"
+            name, kind = NOT_FOUND, "text/html"
         body = files.get(name, _BLANK)
         if kind == "text/html":
-            script = (TEMPLATES / "preview/reload.js").read_bytes()
-            tag = b'<script data-site="%s">%s</script></body>' % (site.encode(), script)
+            marks = f'data-site="{site}" data-workbench="{self.server.workbench_path}"'
+            script = (_FILES / "reload.js").read_bytes()
+            tag = b"<script %s>%s</script></body>" % (marks.encode(), script)
             body = tag.join(body.rsplit(b"</body>", 1))
         self._send(status, kind, body)
 
-    def _send(self, status: HTTPStatus, kind: str, body: bytes) -> None:
-        self.send_response(status)
-        self.send_header("Content-Type", kind)
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("Cache-Control", "no-store")
-        self.end_headers()
+    def do_POST(self) -> None:
+        """The workbench's answer comes as it is worked out, a line of JSON at a time."""
+        length = self.headers.get("Content-Length", "")
+        if not guards.has_token(self.headers, self.server.token):
+            self.send_error(HTTPStatus.FORBIDDEN)
+        elif self.path != _OWN:
+            self.send_error(HTTPStatus.NOT_FOUND)
+        elif not length.isdecimal() or int(length) > _LONGEST_REQUEST:
+            self.send_error(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        else:
+            try:
+                request = Request.model_validate_json(self.rfile.read(int(length)))
+            except ValidationError:
+                self.send_error(HTTPStatus.BAD_REQUEST)
+                return
+            self._begin(HTTPStatus.OK, {"Content-Type": "application/x-ndjson"})
+            with closing(self.server.workbench.answer(request)) as answer:
+                for news in answer:
+                    self.wfile.write(f"{json.dumps(news)}\n".encode())
+
+    def _redirect(self, path: str, query: str) -> None:
+        self._send(HTTPStatus.FOUND, "text/plain", b"", {"Location": f"{path}?{query}".rstrip("?")})
+
+    def _send(
+        self, status: HTTPStatus, kind: str, body: bytes, more: Mapping[str, str] | None = None
+    ) -> None:
+        self._begin(
+            status, {"Content-Type": kind, "Content-Length": str(len(body)), **(more or {})}
+        )
         self.wfile.write(body)
+
+    def _begin(self, status: HTTPStatus, headers: Mapping[str, str]) -> None:
+        self.send_response(status)
+        for name, value in {**guards.EVERY_ANSWER, **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
 
     def log_message(self, format: str, *args: Any) -> None:
         """The terminal is for the designer's mistakes."""

@@ -1,0 +1,110 @@
+"""One chapter or sheet as pictures of its PDF. It is set alone, which is quick."""
+
+import io
+import re
+from base64 import b64encode
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from dicepress.core import progress
+from dicepress.core.errors import DicepressError
+from dicepress.manuscript.manuscript import Chapter, Manuscript, title_page
+from dicepress.manuscript.tree import Node, walk
+from dicepress.publish import pdf
+from dicepress.publish.output import Output
+from dicepress.publish.pdf import pango
+from dicepress.publish.pdf.chapters import Outline
+from dicepress.publish.pdf.geometry import book_geometry
+from dicepress.publish.pdf.typesetter import Typesetter
+
+_FILE = "pages.pdf"
+_DOTS_ACROSS = 1100
+_ON_THE_LEFT = Markup(
+    "<style>html { break-before: left } @page :first { counter-reset: page 2 }</style>"
+)
+_LINK = re.compile(r'<a (?=[^>]*class="xref")[^>]*data-page="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
+
+
+def warm() -> None:
+    if not pdf.pango_problem():
+        pango.show_homebrew()
+        import pypdfium2  # noqa: F401
+        import weasyprint  # noqa: F401
+
+
+def pictures(manuscript: Manuscript, slug: str) -> Iterator[dict[str, Any]]:
+    """What there is to choose from, and then each page of the one chosen, or of the first."""
+    manuscript = manuscript.for_medium("print")
+    openers = {node.slug: node for node, _ in walk(manuscript.outline) if not node.runs_on}
+    sheets = {each.page.slug: each for each in manuscript.sheets}
+    titles = {name: node.title for name, node in openers.items()}
+    titles |= {name: sheet.page.title for name, sheet in sheets.items()}
+    if not titles:
+        raise DicepressError("Nothing in this book is printed.")
+    slug = slug if slug in titles else next(iter(titles))
+    choices = [{"slug": name, "title": titles[name], "is_sheet": name in sheets} for name in titles]
+    yield {"choices": choices, "chosen": slug}
+    progress.report(f"Setting {titles[slug]}")
+    if sheet := sheets.get(slug):
+        bare = replace(manuscript, chapters=(), tree=())
+        made = pdf.sheet(bare, manuscript.alone.get(sheet.page.file, sheet), _FILE)
+    else:
+        made = _chapter(manuscript, openers[slug])
+    yield from _drawn(made)
+
+
+def _chapter(manuscript: Manuscript, node: Node) -> Output:
+    """The other chapters stay as bare titles, so that this one keeps its number and its art."""
+    run_on = walk(child for child in node.children if child.runs_on)
+    own = {node.slug, *(each.slug for each, _ in run_on)}
+
+    def kept(chapter: Chapter) -> Chapter:
+        page = chapter.page
+        if page.slug in own or not page.headings:
+            return _with_far_links(chapter, own, manuscript.settings.word("page_short"))
+        return title_page(page.file, page.slug, page.title, page.headings[0].id)
+
+    alone = replace(manuscript, chapters=tuple(map(kept, manuscript.chapters)))
+    for_press = "print" in alone.settings.editions
+    page = book_geometry(alone.settings.page_size, "print" if for_press else "screen")
+    typesetter = Typesetter(
+        alone, alone.pages, _FILE, greyscale=False, chart_width=page.chart_width
+    )
+    openers = [each.slug for each, _ in walk(alone.outline) if not each.runs_on]
+
+    def lay_out() -> Any:
+        chosen = list(Outline(typesetter).chapters())[openers.index(node.slug)]
+        chosen["html"] += _ON_THE_LEFT
+        return typesetter.lay_out("rulebook.html", page, front=None, chapters=[chosen], index=None)
+
+    document = typesetter.with_tables_fitted(lay_out)
+    data = typesetter.write(document, tagged=False, for_press=True)
+    return Output({_FILE: data}, tuple(dict.fromkeys(typesetter.warnings)))
+
+
+def _with_far_links(chapter: Chapter, own: set[str], page_short: str) -> Chapter:
+    """A page of another chapter has no number yet, so 00 keeps its room in the line."""
+
+    def far(link: re.Match[str]) -> str:
+        return link[0] if link[1] in own else f"{link[2]} ({escape(page_short)}\xa000)"
+
+    return replace(chapter, page=replace(chapter.page, html=_LINK.sub(far, chapter.page.html)))
+
+
+def _drawn(made: Output) -> Iterator[dict[str, Any]]:
+    import pypdfium2
+
+    with pypdfium2.PdfDocument(made.files[_FILE]) as document:
+        document.init_forms()
+        yield {"count": len(document), "warnings": list(made.warnings)}
+        for index, page in enumerate(document):
+            progress.report(f"Drawing page {index + 1} of {len(document)}")
+            width, height = page.get_size()
+            picture = io.BytesIO()
+            drawn = page.render(_DOTS_ACROSS / width).to_pil()
+            drawn.save(picture, "JPEG", quality=92, subsampling=0)
+            address = f"data:image/jpeg;base64,{b64encode(picture.getvalue()).decode()}"
+            yield {"page": index, "picture": address, "size": [round(width), round(height)]}
