@@ -98,6 +98,15 @@ def test_only_the_outputs_that_a_cut_off_changed_say_so():
     assert assumed(text) == ["", note, "", note, note]
 
 
+def test_what_is_worked_out_from_an_output_assumes_the_same():
+    boom = anydice("output [explode d6]")[0]
+    for made in (boom + 1, 2 * boom, dice("d4") - boom, boom // 2, boom.given("4+"), boom + "d4!"):
+        with listening() as remarks:
+            assert made.at_most(5) > 0
+        assert "explode depth" in remarks.note("Assumes")
+    assert (dice("d4") - boom).mean == Fraction(5, 2) - boom.mean
+
+
 def test_a_remembered_call_still_says_that_it_was_cut_off():
     note = "AnyDice's maximum function depth of 10."
     assert assumed(AGAIN + "output [again d6] output [again d4] output [again d6]") == [

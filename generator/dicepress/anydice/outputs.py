@@ -10,6 +10,7 @@ from dicepress.core.remarks import assume, is_heard
 from dicepress.dice.counting.answers import Answers, Event
 from dicepress.dice.counting.tally import Tally
 from dicepress.dice.distribution import AnyChance, Distribution
+from dicepress.dice.mixing.sources import Weighed
 from dicepress.dice.rows import OutcomeRow
 from dicepress.values import display
 from dicepress.values.chance import ExactChance
@@ -36,6 +37,36 @@ class Outcomes(Distribution):
     def _numbers(self) -> Answers:
         self._say()
         return super()._numbers
+
+    @property
+    def _source(self) -> Weighed:
+        self._numbers  # noqa: B018 (says what it assumes, or refuses the empty die)
+        return super()._source
+
+    def given(self, *outcomes: Any) -> Distribution:
+        return self._passed_on(super().given(*outcomes))
+
+    def __radd__(self, other: Any) -> Distribution:
+        return self._passed_on(super().__radd__(other))
+
+    def __rsub__(self, other: Any) -> Distribution:
+        return self._passed_on(super().__rsub__(other))
+
+    def __rmul__(self, other: Any) -> Distribution:
+        return self._passed_on(super().__rmul__(other))
+
+    def _joined(self, sign: str, other: Distribution) -> Distribution:
+        return self._passed_on(super()._joined(sign, other), other)
+
+    def _called(self, function: str, written: str) -> Distribution:
+        return self._passed_on(super()._called(function, written))
+
+    def _passed_on(self, made: Distribution, other: Distribution | None = None) -> Distribution:
+        """What is worked out from an output assumes the same."""
+        sources = [each._assumed for each in (self, other) if isinstance(each, Outcomes)]
+        heir = Outcomes(made._tally, made._floats, lambda: [x for say in sources for x in say()])
+        heir._answers = made._answers
+        return heir
 
 
 class EmptyDie(Outcomes):

@@ -70,7 +70,7 @@ def too_large() -> TooLargeError:
 def tidied(roll: Tally) -> Tally:
     """In lowest terms and as tuples, so that equal dice are found equal."""
     # Paying for the memory too keeps all the dice of a run within bounds.
-    spend(6000 + len(roll) * (250 + roll.bits) + roll.bits**2 / 500)
+    spend(6000 + len(roll) * (250 + roll.bits * 0.7) + roll.bits**2 / 500)
     if max(-roll.outcomes[0], roll.outcomes[-1]) >= LARGEST:
         raise too_large()
     common = math.gcd(*roll.weights)

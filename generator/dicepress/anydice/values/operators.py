@@ -81,11 +81,8 @@ def _on_dice(sign: str, left: Value, right: Value) -> Dice:
 
 
 def _on_totals(sign: str, a: Tally, b: Tally) -> Tally:
-    if sign == "+" and 1 in (len(a), len(b)):
-        roll, (step,) = (a, b.outcomes) if len(b) == 1 else (b, a.outcomes)
-        return Tally([each + step for each in roll.outcomes], roll.weights, roll.total)
     if sign in ("+", "*"):
-        return arithmetic.add(a, b) if sign == "+" else arithmetic.multiply(a, b)
+        return precision.add(a, b) if sign == "+" else arithmetic.multiply(a, b)
     if sign in TESTS and len(b) > 1:
         return arithmetic.compare(a, b, sign)
     if sign in ("&", "|"):

@@ -21,7 +21,6 @@ from dicepress.anydice.values.dice import (
     tidied,
 )
 from dicepress.anydice.values.state import STATE, remembered
-from dicepress.dice.counting import arithmetic
 from dicepress.dice.counting.keeping import kept
 from dicepress.dice.counting.tally import Tally, tallied
 from dicepress.dice.counting.work import foresee, make_room, pair_steps, spend
@@ -71,7 +70,7 @@ def _rolled_count(count: Dice, pool: Dice) -> Dice:
     totals, total, so_far = {}, as_dice(0).die, 0
     for wanted in sorted(set(map(abs, counts.outcomes))):
         more = precision.repeat(die, wanted - so_far)
-        total, so_far = tidied(arithmetic.add(*precision.pair(total, more))), wanted
+        total, so_far = tidied(precision.add(total, more)), wanted
         totals[wanted] = Dice(total)
     results: Counter[Dice] = Counter()
     for wanted, weight in counts:

@@ -5,7 +5,9 @@ in floats, which hold far fewer digits.
 """
 
 import math
+import operator
 from collections.abc import Sequence
+from itertools import accumulate
 
 from dicepress.anydice.values.state import STATE, Cut
 from dicepress.dice.counting import arithmetic
@@ -47,14 +49,35 @@ def pair(a: Tally, b: Tally) -> tuple[Tally, Tally]:
     return shortened(a, *size), shortened(b, *size)
 
 
+def add(a: Tally, b: Tally) -> Tally:
+    """Loops add one plain die again and again, and that is only a sliding sum of the weights."""
+    roll, die = pair(a, b) if len(a) > len(b) else pair(b, a)
+    sides = len(die)
+    if sides == 1:
+        return Tally([each + die.outcomes[0] for each in roll.outcomes], roll.weights, roll.total)
+    if die.total != sides or not (_has_no_gaps(roll) and _has_no_gaps(die)):
+        return arithmetic.add(roll, die)
+    make_room(size := len(roll) + sides - 1, roll.bits)
+    spend(size * (100 + roll.bits / 8))
+    padding = [0] * (sides - 1)
+    below = [0, *accumulate([*padding, *roll.weights, *padding])]
+    first = roll.outcomes[0] + die.outcomes[0]
+    weights = list(map(operator.sub, below[sides:], below))
+    return Tally(range(first, first + size), weights, roll.total * sides)
+
+
+def _has_no_gaps(roll: Tally) -> bool:
+    return bool(roll.outcomes[-1] - roll.outcomes[0] == len(roll) - 1)
+
+
 def repeat(die: Tally, count: int) -> Tally:
     """The total of so many rolls."""
     make_room(outcomes := count * (len(die) - 1) + 1, 0)
     if count < 2 or not is_too_long(count * math.log2(die.total), outcomes):
         return arithmetic.repeat(die, count)
     half = repeat(die, count // 2)
-    doubled = arithmetic.add(*pair(half, half))
-    return arithmetic.add(*pair(doubled, die)) if count % 2 else doubled
+    doubled = add(half, half)
+    return add(doubled, die) if count % 2 else doubled
 
 
 def mix(cases: Sequence[tuple[Tally, int]]) -> Tally:
