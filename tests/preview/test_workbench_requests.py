@@ -139,6 +139,12 @@ def test_a_refused_value_names_its_control(client):
     assert answer["error"].startswith("x.target_number: 'many' will not do here.")
 
 
+def test_a_slip_in_dice_is_not_saved(client):
+    answer = client.last("save", changes={"x.roll": '"2d"'}, stamp=client.last("rules")["stamp"])
+    assert answer["refused"] == ["x.roll"]
+    assert (client.root / "rules.toml").read_text() == RULES
+
+
 @pytest.mark.parametrize("name", ["book.mechanics", "limits.chapter_steps", "x.roll=d4#"])
 def test_a_trial_reaches_nothing_but_rules(client, name):
     assert "There is no rule" in client.last("ask", question="1", changes={name: "1"})["error"]

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from enum import Enum
 from typing import Any, Literal, get_args, get_origin
 
@@ -11,7 +12,9 @@ from pydantic.fields import FieldInfo
 
 from dicepress.book.book import Book
 from dicepress.book.toml_file import KeyPath
+from dicepress.core.errors import DicepressError
 from dicepress.core.text import key_name
+from dicepress.dice import dice
 from dicepress.preview.toml_places import Places
 from dicepress.values.display import is_number
 
@@ -40,6 +43,24 @@ def literal(value: Any) -> str:
     text = text_of(value)
     is_plain = isinstance(value, bool) or (is_number(value) and _PLAIN_NUMBER.fullmatch(text))
     return text if is_plain else json.dumps(text, ensure_ascii=False)
+
+
+def require_same_kind(old: Any, new: Any) -> None:
+    """Dice are only text to rules.toml, so a slip would be saved, and found by a chapter."""
+    if isinstance(old, tuple) and isinstance(new, tuple):
+        for pair in zip(old, new, strict=False):
+            require_same_kind(*pair)
+    elif isinstance(old, str) and isinstance(new, str) and old != new and _are_dice(old):
+        dice(str(new))
+
+
+def _are_dice(text: str) -> bool:
+    with suppress(DicepressError):
+        # D6 may as well be a room on a map.
+        if _DICE.fullmatch(text) and not hasattr(text, "typed"):
+            dice(str(text))
+            return True
+    return False
 
 
 def controls(book: Book) -> list[dict[str, Any]]:
@@ -81,7 +102,6 @@ def _rules(
             "name": ".".join(map(str, path)),
             "label": ": ".join([_label((keys[1:] or keys)[0]), *keys[2:]]).replace("_", " "),
             "comment": next(filter(None, comments), "") or (field and field.description) or "",
-            "is_default": path not in places,
             # A change names its rule with dots, and its value after an equals sign.
             "is_fixed": bool(re.search(r"[.=]", "".join(keys))),
         }

@@ -15,10 +15,10 @@ from dicepress.balance.diff.compare import Version, version_of
 from dicepress.book.book import Book, BookSource, read_changes
 from dicepress.book.rules import rule_name
 from dicepress.core import progress
-from dicepress.core.errors import DicepressError
+from dicepress.core.errors import DicepressError, located
 from dicepress.manuscript.chapters import write_manuscript
 from dicepress.preview import printed_pages, question_box, saving, trial
-from dicepress.preview.controls import controls
+from dicepress.preview.controls import controls, require_same_kind
 from dicepress.preview.work_queue import Task, Urgency, WorkQueue
 
 News = dict[str, Any]
@@ -57,7 +57,13 @@ class _Saved:
             self.book.rules.value(name)
         source = self.book.source
         pairs = [f"{name}={text}" for name, text in changes.items()]
-        return replace(source, changes=(*source.changes, *pairs)).open() if pairs else self.book
+        book = replace(source, changes=(*source.changes, *pairs)).open() if pairs else self.book
+        for name in changes:
+            # A game checks its own rules.
+            if not isinstance(book.rules.settings.get(name.partition(".")[0]), BaseModel):
+                with book.in_force(), located(place=f"--set {name}"):
+                    require_same_kind(self.book.rules.value(name), book.rules.flat.get(name))
+        return book
 
 
 class Workbench:

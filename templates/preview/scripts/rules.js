@@ -49,7 +49,8 @@ function row(rule, turned) {
     set(rule.value);
     node.querySelector("input:not([type=radio]), :checked, textarea, select, .word")?.focus();
   };
-  const was = `was ${rule.text ?? rule.items.map((each) => each.text ?? "…").join(", ")}`;
+  const texts = (rule.items ?? [rule]).map((each) => each.text);
+  const was = texts.includes(undefined) ? "as it was" : `was ${texts.join(", ") || "empty"}`;
   const back = button(`↶ ${was}`, `Put back ${rule.label}: ${was}`, putBack, "back plain");
   const remark = rule.is_fixed ? "A key with . or = in it can only be changed in rules.toml." : rule.comment;
   const words = element("div", { className: "words", title: `rules.${rule.name}` }, element("b", {}, rule.label), remark && note(remark));
@@ -74,7 +75,7 @@ export function showRefusal(names, message = "") {
   for (const [name, { node, refusal }] of rows) {
     const isRefused = names.includes(name);
     const own = message.split(/\n(?! )/).find((each) => each.includes(name)) ?? "";
-    refusal.textContent = isRefused ? own.slice(own.indexOf(": ") + 2).replace(/\n\s*/g, " ") : "";
+    refusal.textContent = isRefused ? own.slice(own.indexOf(": ") + 2).replace(/\n.*\n *\^+/, "").replace(/\n\s*/g, " ") : "";
     for (const input of node.querySelectorAll("input")) input.ariaInvalid = isRefused;
   }
 }
