@@ -14,7 +14,17 @@ nox.options.sessions = ["lint", "types", "slow", "browser", "wheel", "platforms"
 ROOT = Path(__file__).parent
 AXE_CORE = "axe-core@4.14"
 ZENSICAL = "zensical==0.1.6"
-BENCHMARKS = ("dice", "anydice", "formulas", "ideas", "stakes", "pig", "rebuild", "large_book")
+BENCHMARKS = (
+    "dice",
+    "anydice",
+    "formulas",
+    "ideas",
+    "stakes",
+    "pig",
+    "rebuild",
+    "workbench",
+    "large_book",
+)
 # Each computer's name for uv, and for pip.
 PLATFORMS = {
     "x86_64-pc-windows-msvc": "win_amd64",
@@ -147,7 +157,7 @@ def zensical(session: nox.Session) -> None:
 @nox.session
 def benchmarks(session: nox.Session) -> None:
     """The figures in docs/speed.md. Name some to run only those: nox -s benchmarks -- dice."""
-    session.install("-e", ".[test,peers]")
+    session.install("-e", ".[test,browser,peers]")
     # Pip compiles what it installs and uv does not. Left to Python, that could be timed as well.
     session.run(
         "python",
