@@ -50,6 +50,7 @@ def stakes_in(example):
         (STAKES, "stakes.extra_dice=free", "Find the fewest dice", "as many dice as you like"),
         (STAKES, "stakes.extra_dice=free", "may not pile on", "more dice than you need"),
         (STAKES, "stakes.setback_die=d8", "opponent a d6", "opponent a d8"),
+        (STAKES, "stakes.ties=raise", "With Stand Firm, a tie", "Stand Firm adds nothing"),
         (CHARACTERS, "stakes.resources=3", "You start with two.", "You start with three."),
         (CHARACTERS, "stakes.resources=0", "You start with two.", "earn them only by giving in"),
         (CHARACTERS, "stakes.personal=d8", "You start with 2d6.", "You start with d8."),
@@ -111,6 +112,17 @@ def test_the_duel_runs_as_the_essay_does():
     ]
     assert "would only tie" in told
     assert "make only 18. The Tallyman loses the exchange" in told
+
+
+def test_the_example_of_special_moves_uses_them():
+    told = between(words(STAKES), "Wren and the captain", "both will have their moves again")
+    assert "a tie is enough. Keeping one die is free, and holds the stakes at 8." in told
+    assert "With a Flourish, keeping two dice is free, and sets the stakes at 11." in told
+
+
+def test_a_character_is_offered_only_moves_that_do_something():
+    assert "Stand Firm" in words(CHARACTERS)
+    assert "Stand Firm" not in words(CHARACTERS, "stakes.ties=raise")
 
 
 def test_a_higher_ante_retells_the_duel_and_warns():

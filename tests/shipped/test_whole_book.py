@@ -38,8 +38,17 @@ def test_the_default_book_gives_no_warning_and_meets_its_aims():
 def test_the_book_has_its_odds_tables_and_charts():
     figures = manuscript_of(CONTENT).figures
     tables = ["ante", "raising", "matchup", "resources", "brainwave", "plan", "puzzle"]
+    tables += ["moves", "dragon", "health"]
     assert {f"{name}-table" for name in tables} <= {figure.id for figure in figures}
     assert sum(isinstance(figure, Chart) for figure in figures) >= 8
+
+
+def test_no_table_rations_setbacks_and_a_bounded_one_says_so():
+    figures = manuscript_of(CONTENT, "stakes.setback_die=d12").figures
+    notes = {figure.id: figure.note for figure in figures}
+    assert "unlimited setbacks (a d12 each)" in notes["matchup-table"]
+    assert "proven to within 0.5 percentage points" in notes["matchup-table"]
+    assert not any("at most" in note for note in notes.values())
 
 
 @pytest.mark.parametrize(
@@ -54,7 +63,7 @@ def test_the_book_has_its_odds_tables_and_charts():
         ("stakes.resources=3", "starts with two resource", "starts with three resource"),
         ("stakes.personal=d8", "and 2d6 in personal dice", "and d8 in personal dice"),
         ("stakes.health=2", "points and 1 health", "points and 2 health"),
-        ("stakes.setback_die=d8", "he gains a d6", "he gains a d8"),
+        ("stakes.setback_die=d12", "he gains a d6", "he gains a d12"),
         ("ideas.dice=2d6", "With 3d6 and six rolls", "With 2d6 and six rolls"),
         ("ideas.dice=2d10", "With 3d6 and six rolls", "With 2d10 and six rolls"),
         ("ideas.rolls=4", "With 3d6 and six rolls", "With 3d6 and four rolls"),
@@ -80,7 +89,6 @@ def test_the_book_follows_another_rule(change, usual, changed):
     [
         (["stakes.health=0"], "The Tallyman loses the exchange and is out."),
         (["stakes.resources=0"], "Resource points. You gain them only by giving in."),
-        (["stakes.setback_die=d10"], "allow each character at most two setbacks."),
         (["ideas.rolls=unlimited"], "On the last roll, develop it."),
         (["ideas.dice=2d4"], "these dice cannot beat its targets"),
         (['ideas.statistics=["Form", "Use", "Wit", "Nerve"]'], "develops Nerve"),

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from dicepress.core.errors import DicepressError
-from dicepress.dice import Pool
 from dicepress.games.stakes import answers, limits, rules, styles
 from dicepress.games.stakes.game import (
     Add,
@@ -16,16 +14,16 @@ from dicepress.games.stakes.game import (
     after_raise,
     legal_moves,
 )
-from dicepress.games.stakes.outcomes import Bounds, Position
+from dicepress.games.stakes.outcomes import Bounds, Number, Position
 from dicepress.games.stakes.rules import Hand, Roll, Rules
 from dicepress.games.stakes.script import write_faces
-from dicepress.solver.advice import TIE, Advice, rank
-from dicepress.values.chance import FloatChance
+from dicepress.mechanics.interface import Advice, DicepressError, Pool, chance, rank
+from dicepress.mechanics.own_solvers import TIE
 
 
 @dataclass(frozen=True)
 class StakesAdvice(Advice):
-    error_bound: FloatChance
+    error_bound: Number
     """How far any move's value or loss may be from the truth."""
 
 
@@ -46,7 +44,7 @@ def move_values(game: Rules, turn: Turn, within: float | None = None) -> list[tu
 
     results = {move: result(move) for move in legal_moves(game, turn)}
     positions = list(dict.fromkeys(to for to in results.values() if isinstance(to, Position)))
-    if within is None:  # One solve, sized up as a whole, reaches nearly all that follows.
+    if within is None and turn.roll is None:  # One solve, sized up as a whole, reaches them all.
         answers.value(game, Position(turn.mover, turn.other, turn.target, turn.opening))
     solved = dict(zip(positions, answers.bounds(game, positions, within), strict=True))
 
@@ -66,8 +64,8 @@ def advise(game: Rules, turn: Turn, within: float | None = None) -> StakesAdvice
     # A loss is the difference of two values, so each gets half of the bound.
     valued = move_values(game, turn, within and within / 2)
     can_raise = any(isinstance(move, Raise) for move, _ in valued)
-    ranked = rank((_name(move, can_raise), FloatChance(worth.middle)) for move, worth in valued)
-    return StakesAdvice(ranked.moves, FloatChance(2 * max(worth.error for _, worth in valued)))
+    ranked = rank((_name(move, can_raise), chance(worth.middle)) for move, worth in valued)
+    return StakesAdvice(ranked.moves, chance(2 * max(worth.error for _, worth in valued)))
 
 
 def _check_roll(mover: Hand, roll: Roll) -> None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from dicepress.core.cache import cached
 from dicepress.games.stakes import rules
 from dicepress.games.stakes.outcomes import Bounds, Outcomes, Position
 from dicepress.games.stakes.rules import Hand, Rules
+from dicepress.mechanics.own_solvers import cached
 
 _TARGETS_AT_ONCE = 8
 

@@ -4,12 +4,10 @@ import re
 from fractions import Fraction
 from typing import cast
 
-from dicepress.core.errors import DicepressError, suggest
-from dicepress.dice import Pool
 from dicepress.games.stakes import limits
 from dicepress.games.stakes.rules import SPECIAL_MOVES, SpecialMoves, Style
 from dicepress.games.stakes.styles import STYLES
-from dicepress.values.display import is_number
+from dicepress.mechanics.interface import DicepressError, Pool, suggest
 
 DIE_SIZES = range(2, 21)
 _LARGEST = 1_000_000
@@ -32,6 +30,10 @@ def whole(value: object, name: str, least: int = 0) -> int:
             f"{name} is {shown(value)}.", fix=f"Use a whole number, {least} or more."
         )
     return value
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | Fraction | float) and not isinstance(value, bool)
 
 
 def switch(value: object, name: str) -> bool:
@@ -100,7 +102,7 @@ def moves(value: object) -> SpecialMoves:
 def within(value: object) -> float | None:
     if value is None:
         return None
-    if not is_number(value) or not _FINEST_BOUND <= cast("float", value) < 0.5:
+    if not _is_number(value) or not _FINEST_BOUND <= cast("float", value) < 0.5:
         raise DicepressError(
             f"within is {shown(value)}.",
             fix="Give a chance from 0.000000001 to under 0.5: 0.0005 is a twentieth of a "
@@ -112,7 +114,7 @@ def within(value: object) -> float | None:
 def give_in(value: object) -> float | None:
     if value is None:
         return None
-    if not is_number(value) or not 0 <= cast("float", value) <= 1:
+    if not _is_number(value) or not 0 <= cast("float", value) <= 1:
         raise DicepressError(
             f"give_in is {shown(value)}.",
             fix="Give its worth from 0 (as bad as losing) to 1 (as good as winning), such as 0.3.",

@@ -1,11 +1,9 @@
 """What an answer about two sides rests on, in phrases that follow the word "Assumes"."""
 
-from dicepress.core.remarks import assume
-from dicepress.dice import Pool
 from dicepress.games.stakes import sides
 from dicepress.games.stakes.rules import Hand, Rules
 from dicepress.games.stakes.styles import STYLES
-from dicepress.values.display import number
+from dicepress.mechanics.interface import Pool, assume, show
 
 
 def ties(game: Rules) -> str:
@@ -41,7 +39,7 @@ def state(game: Rules, hands: tuple[Hand, Hand], ante: int | None, *, conflict: 
 def bound(within: float | None) -> None:
     """Each bound is a topic of its own, so that a table which mixes two drops neither."""
     if within is not None:
-        points = number(within * 100, len(f"{within * 100:.9f}".rstrip("0").partition(".")[2]))
+        points = show(within * 100, len(f"{within * 100:.9f}".rstrip("0").partition(".")[2]))
         unit = "percentage point" if str(points) == "1" else "percentage points"
         assume(**{f"within {within}": f"chances proven to within {points} {unit}"})
 

@@ -9,9 +9,9 @@ from math import prod
 from typing import Literal, NamedTuple, TypeAlias
 
 from dicepress.games.stakes import rules, styles
+from dicepress.games.stakes.outcomes import Number
 from dicepress.games.stakes.rules import Dice, Die, Hand, Payment, Roll, Rules
-from dicepress.solver.game import Game
-from dicepress.values.chance import Number
+from dicepress.mechanics.interface import Game
 
 
 class Turn(NamedTuple):

@@ -1,6 +1,6 @@
 """How large a question about Raising stakes may be."""
 
-from dicepress.core.limits import Limit
+from dicepress.mechanics.own_solvers import Limit
 
 DICE = Limit("stakes_dice", 40, "dice in one side of Raising stakes")
 HEALTH = Limit("stakes_health", 10, "health for one side of a conflict")

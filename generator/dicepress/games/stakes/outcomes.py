@@ -1,9 +1,11 @@
 """What is asked of the solver and what it answers: plain data, stored and read without NumPy."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from dicepress.games.stakes.rules import Hand
 
+Number = int | Fraction | float
 Chances = dict[int, float]
 ROUNDING = 1e-12  # More than float64 loses in a solve.
 

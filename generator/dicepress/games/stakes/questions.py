@@ -2,9 +2,6 @@
 
 from dataclasses import replace
 
-from dicepress.core.errors import DicepressError
-from dicepress.core.remarks import assume
-from dicepress.dice import Pool
 from dicepress.games.stakes import (
     advice,
     arguments,
@@ -17,13 +14,14 @@ from dicepress.games.stakes import (
 )
 from dicepress.games.stakes.advice import StakesAdvice
 from dicepress.games.stakes.game import Turn
+from dicepress.games.stakes.outcomes import Number
 from dicepress.games.stakes.replay import Replay
 from dicepress.games.stakes.results import Contest, Raising
 from dicepress.games.stakes.rules import Hand, Rules
 from dicepress.games.stakes.script import read_faces, read_script
 from dicepress.games.stakes.settings import Settings
 from dicepress.games.stakes.sides import Side
-from dicepress.values.chance import ExactChance
+from dicepress.mechanics.interface import DicepressError, Pool, assume, chance
 
 _USUAL_PLAYERS = 4
 
@@ -54,10 +52,10 @@ class Questions:
         """How `play='thumb'` plays, in a player's words."""
         return styles.RULE_OF_THUMB
 
-    def beat(self, pool: object, target: object, keep: object = 1) -> ExactChance:
+    def beat(self, pool: object, target: object, keep: object = 1) -> Number:
         """The chance that the best `keep` dice of a pool total more than `target`."""
         best = self._pool(pool).best(arguments.whole(keep, "keep", 1))
-        return ExactChance(best.beats(arguments.whole(target, "The target")))
+        return chance(best.beats(arguments.whole(target, "The target")))
 
     def raising(self, pool: object, stakes: object) -> Raising:
         """Whether one roll can raise the stakes, and with how many dice."""

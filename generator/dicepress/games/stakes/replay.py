@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal, TypeAlias
 
-from dicepress.core.remarks import warn
-from dicepress.dice import Pool
 from dicepress.games.stakes import rules, sides
 from dicepress.games.stakes.rules import Die, Hand, Payment, Roll, Rules, SpecialMoves
 from dicepress.games.stakes.script import Line, write_faces
 from dicepress.games.stakes.sides import Side
+from dicepress.mechanics.interface import Pool, warn
 
 Outcome: TypeAlias = Literal["raise", "cannot raise", "cannot pay", "decline", "give in"]
 _NO_PAYMENT = Payment(0, 0, ())

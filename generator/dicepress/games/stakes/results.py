@@ -4,13 +4,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 
-from dicepress.core.errors import DicepressError
-from dicepress.dice import Distribution, Pool
 from dicepress.games.stakes import answers, arguments, rules, styles
-from dicepress.games.stakes.outcomes import Bounds, Outcomes, Position
+from dicepress.games.stakes.outcomes import Bounds, Number, Outcomes, Position
 from dicepress.games.stakes.rules import Hand, Rules
-from dicepress.values.chance import ExactChance, FloatChance, Number
-from dicepress.values.display import number, percent
+from dicepress.mechanics.interface import DicepressError, Distribution, Pool, chance, show
 
 
 class Raising:
@@ -20,13 +17,13 @@ class Raising:
         self._pool = pool
         self._target = target
 
-    def using(self, dice: int) -> ExactChance:
+    def using(self, dice: int) -> Number:
         """The chance that at most this many dice can raise."""
         kept = arguments.whole(dice, "The number of dice", 1)
-        return ExactChance(self._pool.best(kept).beats(self._target))
+        return chance(self._pool.best(kept).beats(self._target))
 
     @property
-    def chance(self) -> ExactChance:
+    def chance(self) -> Number:
         return self.using(len(self._pool) or 1)
 
     @property
@@ -51,7 +48,7 @@ class Raising:
     def __str__(self) -> str:
         if not self.chance:
             return "cannot raise"
-        return f"raises {percent(self.chance)}, at an average cost of {number(self.cost.mean)}"
+        return f"raises {show(self.chance)}, at an average cost of {show(self.cost.mean)}"
 
 
 class Contest:
@@ -72,29 +69,29 @@ class Contest:
         return rolling.at_least(styles.worth_of_giving_in(first)) if stakes else rolling
 
     @property
-    def value(self) -> FloatChance:
-        return FloatChance(self._bounds.middle)
+    def value(self) -> Number:
+        return chance(self._bounds.middle)
 
     @property
-    def error_bound(self) -> FloatChance:
+    def error_bound(self) -> Number:
         """How far `value` may be from the truth."""
-        return FloatChance(0 if self._within is None else self._bounds.error)
+        return chance(0.0 if self._within is None else self._bounds.error)
 
     @property
-    def win(self) -> FloatChance:
-        return FloatChance(self._outcomes.win if self._giving_in else self.value)
+    def win(self) -> Number:
+        return chance(self._outcomes.win if self._giving_in else self.value)
 
     @property
-    def lose(self) -> FloatChance:
-        return FloatChance(self._outcomes.lose if self._giving_in else 1 - self.value)
+    def lose(self) -> Number:
+        return chance(self._outcomes.lose if self._giving_in else 1 - self.value)
 
     @property
-    def gives_in(self) -> FloatChance:
-        return FloatChance(self._outcomes.gives_in if self._giving_in else 0)
+    def gives_in(self) -> Number:
+        return chance(self._outcomes.gives_in if self._giving_in else 0.0)
 
     @property
-    def opponent_gives_in(self) -> FloatChance:
-        return FloatChance(self._outcomes.opponent_gives_in if self._giving_in else 0)
+    def opponent_gives_in(self) -> Number:
+        return chance(self._outcomes.opponent_gives_in if self._giving_in else 0.0)
 
     @property
     def length(self) -> Distribution:
@@ -148,13 +145,13 @@ class Contest:
 
     def __str__(self) -> str:
         if self._giving_in and self._within is not None:
-            return f"worth {percent(self.value)} of a win to the first side"
-        text = f"the first side wins {percent(self.win)} and loses {percent(self.lose)}"
+            return f"worth {show(self.value)} of a win to the first side"
+        text = f"the first side wins {show(self.win)} and loses {show(self.lose)}"
         if not self._giving_in:
             return text
         return (
-            f"{text} outright; it gives in {percent(self.gives_in)} and the other side "
-            f"{percent(self.opponent_gives_in)}; worth {percent(self.value)} of a win"
+            f"{text} outright; it gives in {show(self.gives_in)} and the other side "
+            f"{show(self.opponent_gives_in)}; worth {show(self.value)} of a win"
         )
 
 

@@ -4,9 +4,9 @@ import re
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from dicepress.core.errors import DicepressError, located
 from dicepress.games.stakes import arguments, limits
 from dicepress.games.stakes.rules import Dice, Die, Roll
+from dicepress.mechanics.interface import DicepressError
 
 _STEP = re.compile(r"\b(add|roll|reroll|match|keep|free[\s_]+die|cancel|give\s+in|decline)\b")
 _FACES = re.compile(r"d([0-9]{1,4}) *: *([0-9]{1,4}(?: *, *[0-9]{1,4})*)[ ,]*")
@@ -65,8 +65,11 @@ def read_script(script: object) -> list[Line]:
         )
     lines = []
     for number, text in enumerate(script, 1):
-        with located(place=f"turn {number} of the script"):
+        try:
             lines.append(_read_line(text))
+        except DicepressError as mistake:
+            mistake.locate(place=f"turn {number} of the script")
+            raise
     return lines
 
 

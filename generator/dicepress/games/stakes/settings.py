@@ -4,9 +4,8 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from dicepress.core.errors import DicepressError
 from dicepress.games.stakes import arguments
-from dicepress.mechanics.settings import RuleSettings
+from dicepress.mechanics.interface import DicepressError, RuleSettings
 
 
 class Settings(RuleSettings):

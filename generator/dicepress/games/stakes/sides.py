@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from dicepress.core.errors import DicepressError
-from dicepress.dice import Pool
 from dicepress.games.stakes import arguments
 from dicepress.games.stakes.rules import Hand, SpecialMoves
+from dicepress.mechanics.interface import DicepressError, Pool
 
 
 @dataclass(frozen=True)

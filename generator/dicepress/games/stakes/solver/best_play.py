@@ -27,8 +27,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicepress.core import progress
-from dicepress.core.workers import in_threads
 from dicepress.games.stakes import rules
 from dicepress.games.stakes.outcomes import Position
 from dicepress.games.stakes.rules import Dice, Rules
@@ -38,7 +36,7 @@ from dicepress.games.stakes.solver.offers import Keeping, Part, Rolling
 from dicepress.games.stakes.solver.reachable import Group, Rows, Search
 from dicepress.games.stakes.solver.rule_arrays import HandArrays, Raises, unpair, with_room
 from dicepress.games.stakes.solver.value_kernels import BARRED
-from dicepress.solver.advice import TIE
+from dicepress.mechanics.own_solvers import TIE, in_threads, report
 
 _LANES = 64  # Weighed in one pass over a pool's offers.
 _TASK_ROWS = 512
@@ -118,7 +116,7 @@ class Solution:
         if stages:
             self._make_room(first)
         for done, stage in enumerate(stages):
-            progress.report(f"Solving Raising stakes (stage {done + 1} of {len(stages)})")
+            report(f"Solving Raising stakes (stage {done + 1} of {len(stages)})")
             for groups in _listed_together(stage):
                 self._roll(groups)
             self._add(np.concatenate([group.rows for group in stage]))

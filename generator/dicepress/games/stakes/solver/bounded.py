@@ -17,7 +17,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from dicepress.core.errors import TooLargeError
 from dicepress.games.stakes import limits, rules
 from dicepress.games.stakes.outcomes import Bounds, Position
 from dicepress.games.stakes.rules import Hand, Rules
@@ -27,6 +26,7 @@ from dicepress.games.stakes.solver.compiling import Floats, Ints
 from dicepress.games.stakes.solver.offers import Keeping, Rolling
 from dicepress.games.stakes.solver.reachable import Group, Rows, Search
 from dicepress.games.stakes.solver.rule_arrays import HandArrays, with_room
+from dicepress.mechanics.own_solvers import TooLargeError
 
 # All of these affect only the speed. They were tuned on the benchmarks.
 _FIRST_THRESHOLD, _LAST_THRESHOLD = 0.5, 1e-14

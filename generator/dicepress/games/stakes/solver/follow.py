@@ -10,8 +10,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dicepress.core import progress
-from dicepress.core.workers import in_threads
 from dicepress.games.stakes import limits, rules
 from dicepress.games.stakes.outcomes import Outcomes, Position
 from dicepress.games.stakes.solver import offers, pair_kernels, reachable, value_kernels
@@ -27,7 +25,7 @@ from dicepress.games.stakes.solver.compiling import Floats, Ints, Tree
 from dicepress.games.stakes.solver.offers import Keeping, Rolling
 from dicepress.games.stakes.solver.reachable import Group
 from dicepress.games.stakes.solver.rule_arrays import HEALTH_STAGE, distinct, unpair
-from dicepress.solver.advice import TIE
+from dicepress.mechanics.own_solvers import TIE, in_threads, report
 
 # Endings take the place of rows, and belong to the seat that lost or gave in.
 _LOST, _GAVE_IN = -1, -2
@@ -76,7 +74,7 @@ def follow(solved: Solution, first: Position, stakes: int) -> Outcomes:
     health = first.mover.health + first.other.health
     chain: list[Steps] = []
     while len(waiting):
-        progress.report("Following the play of Raising stakes")
+        report("Following the play of Raising stakes")
         stage = solved.arrays.stages(solved.rows.pairs[_read(waiting)[0]])
         if stage.max() < health * HEALTH_STAGE:
             ante = solved.rules.ante

@@ -21,18 +21,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicepress.core.errors import TooLargeError
-from dicepress.core.workers import in_threads
 from dicepress.games.stakes import limits, rules
 from dicepress.games.stakes.rules import Dice
 from dicepress.games.stakes.solver import offer_kernels
 from dicepress.games.stakes.solver.compiling import Floats, Ints, Tree
 from dicepress.games.stakes.solver.offer_kernels import ALL_GAPS, NEAR_GAPS, NO_GAPS
+from dicepress.mechanics.own_solvers import TooLargeError, in_threads
 
 _PART_STEPS = 6_000_000  # A part is listed in well under a second.
 _WORTH_BANDS = 30_000
 _TREE_NODES = 1 << 19
-_STORE_BYTES = 200_000_000
+_STORE_BYTES = 280_000_000
 _WORD = 62
 _ANY_FLOOR = 1 << 20
 _FLOORS = (11, 15, 20, 25, 31, 39, 49, 63, 79, 99, 127, _ANY_FLOOR)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dicepress.core.errors import TooLargeError
 from dicepress.games.stakes import limits, rules, styles
 from dicepress.games.stakes.outcomes import Position
 from dicepress.games.stakes.rules import Dice, Hand, Payment, Rules
@@ -17,6 +16,7 @@ from dicepress.games.stakes.solver import pair_kernels
 from dicepress.games.stakes.solver.compiling import Ints
 from dicepress.games.stakes.solver.offers import Keeping, Rolling
 from dicepress.games.stakes.solver.pair_kernels import HAND_BITS, REST_BITS
+from dicepress.mechanics.own_solvers import TooLargeError
 
 _FALLEN = Hand((), minions=0, style="simple")
 HEALTH_STAGE = 1 << 20
