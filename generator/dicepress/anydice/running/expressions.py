@@ -5,20 +5,17 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from dicepress.anydice.language.nodes import Node
-from dicepress.anydice.limits import SEQUENCE
 from dicepress.anydice.running.groups import Group, Question, itself
 from dicepress.anydice.running.machine import Machine, Run
-from dicepress.anydice.values.dice import EMPTY, LARGEST, SHORT, Dice, summed
+from dicepress.anydice.running.sequences import Sequences
+from dicepress.anydice.values.dice import EMPTY, LARGEST, Dice
 from dicepress.anydice.values.library import BUILT_IN
 from dicepress.anydice.values.operators import BINARY, ON_NUMBERS, PREFIX, TESTS, Binary
 from dicepress.anydice.values.state import Cut
 from dicepress.core.errors import DicepressError, suggest
-from dicepress.dice.counting.work import spend
 
 _ASKING_CALLS = ("count _ in _", "_ contains _")
 _LIKELY_MEANT = {"D": "Dice take a small d, as in 2d6.", "F": "A Fate die is d{-1, 0, 1}."}
-# Paying for a long sequence's memory keeps all those of a run within bounds.
-_STEPS_TO_MAKE, _STEPS_TO_COPY = 300, 60
 
 
 def _flipped(function: Binary) -> Question:
@@ -65,7 +62,7 @@ class Expressions:
             case "binary":
                 return self._binary(node)
             case "sequence":
-                return self._sequence(node)
+                return Sequences(self.compile, self._machine.state.meter).sequence(node)
         return self._call(node)
 
     def variable(self, node: Node, name: str) -> Run:
@@ -99,17 +96,22 @@ class Expressions:
         if asked := self.asked(node):
             return self.asking(asked, _prefixed, node.text)
         operand, apply = self.compile(node.parts[0]), PREFIX[node.text]
+        if node.text == "#":
+            return lambda: len(value) if type(value := operand()) is tuple else apply(value)
         return lambda: apply(operand())
 
     def _asking_of_one(self, node: Node, asked: Node, apply: Binary) -> Run:
         """For two operands, of which one may be a group."""
         machine, slots, slot = self._machine, self._machine.slots, self._machine.slot(asked.text)
         meter, is_left = machine.state.meter, asked is node.parts[0]
+        test = TESTS.get(node.text)
         other = self.compile(node.parts[is_left])
         question = apply if is_left else _FLIPPED[apply]
 
         def run() -> Any:
             argument, value = other(), slots[slot]
+            if type(value) is int and test and type(argument) is int:
+                return 1 if (test(value, argument) if is_left else test(argument, value)) else 0
             try:
                 if type(value) is not Group:
                     return apply(value, argument) if is_left else apply(argument, value)
@@ -166,73 +168,19 @@ class Expressions:
             return lambda: in_general(left(), right())
         return compare if test else calculate if on_numbers else pick
 
-    def _sequence(self, node: Node) -> Run:
-        items, meter = [self._item(each) for each in node.parts], self._machine.state.meter
+    def _built_in_of_two(self, node: Node, apply: Binary, arguments: list[Run], cut: Run) -> Run:
+        state, slots, (left, right) = self._machine.state, self._machine.slots, arguments
+        i, j = map(self._slot_of, node.parts)
 
         def run() -> Any:
-            members: tuple[int, ...] = ()
-            for item in items:
-                value = item()
-                if type(value) is int:
-                    members += (value,)
-                else:
-                    members += value if type(value) is tuple else _members(value)
-                if len(members) > SHORT:
-                    meter.spent += len(members) * 6
-                    _afford(node, len(members), 0)
-            if len(members) > SHORT:
-                spend(len(members) * _STEPS_TO_COPY)
-            return members
-
-        if not all(_is_fixed(each) for each in node.walk()):
-            return run
-        made: list[Any] = []
-
-        def once() -> Any:
-            if not made:
-                made.append(run())
-            return made[0]
-
-        return once
-
-    def _item(self, node: Node) -> Run:
-        first = self.compile(node.parts[0]) if ".." not in node.text else self._range(node)
-        if ":" not in node.text:
-            return first
-        repeats = self._whole(node.parts[-1], "A number of repeats")
-
-        def repeated() -> Any:
-            members, times = _members(first()), repeats()
-            if times <= 0 or not members:
-                return ()
-            _afford(node, len(members) * times, _STEPS_TO_COPY)
-            return members * times
-
-        return repeated
-
-    def _range(self, node: Node) -> Run:
-        first, last = [self._whole(each, "The end of a range") for each in node.parts[:2]]
-
-        def run() -> Any:
-            low, high = first(), last()
-            if high - low > SHORT:
-                _afford(node, high - low + 1, _STEPS_TO_MAKE)
-            return tuple(range(low, high + 1))
+            a = slots[i] if i and slots[i] is not None else left()
+            b = slots[j] if j and slots[j] is not None else right()
+            try:
+                return apply(a, b) if state.depth < state.function_depth else cut()
+            except DicepressError as error:
+                raise node.placed(error) from None
 
         return run
-
-    def _whole(self, node: Node, what: str) -> Run:
-        inner = self.compile(node)
-
-        def run() -> Any:
-            if type(value := inner()) is int:
-                return value
-            if type(value) is Dice:
-                fix = "Pass the dice to a function as a number (N:n), and make the sequence there."
-                raise node.mistake(f"{what} cannot be dice.", fix)
-            return summed(value)
-
-        return inner if node.kind == "number" else run
 
     def _call(self, node: Node) -> Run:
         machine, state, signature = self._machine, self._machine.state, node.text
@@ -246,6 +194,8 @@ class Expressions:
             asking = self._asking_of_one(node, asked, built_in)
             return lambda: asking() if state.depth < state.function_depth else cut_off()
         arguments = [self.compile(each) for each in node.parts]
+        if built_in and len(arguments) == 2 and not machine.scopes.is_defined(signature):
+            return self._built_in_of_two(node, built_in, arguments, cut_off)
 
         def run() -> Any:
             values = []
@@ -263,24 +213,6 @@ class Expressions:
             raise _unknown(node, machine)
 
         return run
-
-
-def _is_fixed(node: Node) -> bool:
-    return node.kind not in ("variable", "call") and node.text not in ("@", "d")
-
-
-def _members(value: Any) -> Any:
-    if type(value) is Dice:
-        return value.total.outcomes
-    return (value,) if type(value) is int else value
-
-
-def _afford(node: Node, size: int, steps_each: int) -> None:
-    try:
-        SEQUENCE.check(size, "This sequence", "Make it shorter.")
-        spend(400 + size * steps_each)
-    except DicepressError as error:
-        raise node.placed(error) from None
 
 
 def _unknown(call: Node, machine: Machine) -> DicepressError:

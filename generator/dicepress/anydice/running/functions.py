@@ -4,7 +4,6 @@
 """
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
@@ -45,8 +44,8 @@ class Function:
         self._free = scopes.read_by(node)
         self._changed_parameters = assigned.intersection(named)
         self._calls = any(each.kind == "call" for each in body.walk())
+        self._body, self._body_steps = Statements(machine, {}).block(body)
         self._steps = _CALL_STEPS + 150 * (len(named) + len(self._own) + len(self._free))
-        self._body = Statements(machine, {}).block(body)
         self._groupable: dict[str, str] = {}
         if assigned.isdisjoint(self._free):
             self._groupable = self._worth_grouping({*assigned, *scopes.read_by_calls(body)})
@@ -63,7 +62,9 @@ class Function:
         }
         expressions = Expressions(machine, kinds)
         asked = {operand for each in body.walk() if (operand := expressions.asked(each))}
-        whole = {n.text for n in _always_run(body) if n.kind == "variable" and n not in asked}
+        # A number has few cases, so a single use of its value outweighs what grouping saves.
+        uses = [*_always_run(body), *(n for n in body.walk() if kinds.get(n.text) == "n")]
+        whole = {each.text for each in uses if each.kind == "variable" and each not in asked}
         return {each.text: kinds[each.text] for each in asked if each.text not in whole}
 
     def call(self, arguments: list[Any]) -> Any:
@@ -81,7 +82,7 @@ class Function:
         if found := state.memory.get(key := tuple(given)):
             state.cuts |= found[1]
             return found[0]
-        meter.spent += self._steps
+        meter.spent += self._steps + self._body_steps
         earlier_cuts, state.cuts = state.cuts, 0
         saved = [(slot, slots[slot]) for slot in self._own]
         expanded = []
@@ -116,7 +117,8 @@ class Function:
         bits = sum([cases[len(cases) // 2][1].bit_length() for _, cases in expanded])
         steps = _CASE_STEPS + (pair_steps(bits, bits) if bits > 256 else 0)
         foresee(min(math.prod([len(cases) for _, cases in listed]), 10**30) * steps)
-        results: dict[Any, int] = Counter()
+        steps += self._body_steps
+        results: dict[Any, int] = {}
         outer_trail = machine.trail
         if groups:
             self._through_groups(listed, groups, steps, results)
@@ -141,11 +143,12 @@ class Function:
     ) -> None:
         slots, meter, body = self._machine.slots, self._machine.state.meter, self._body
         (fastest, cases), *others = listed
+        steps += 40 * len(self._changed_parameters)
         for outer in self._settings(others):
             # A parameter that the body changes starts each case afresh.
             fresh = [(slot, slots[slot]) for slot in self._changed_parameters]
             for slots[fastest], weight in cases:
-                meter.spent += steps + 40 * len(fresh)
+                meter.spent += steps
                 if meter.spent > meter.allowed:
                     spend(0)
                 if (result := body()) is not None:
@@ -166,7 +169,7 @@ class Function:
     ) -> None:
         machine, slots, meter = self._machine, self._machine.slots, self._machine.state.meter
         if not self._grouped_body:
-            self._grouped_body = Statements(machine, self._groupable).block(self._node.parts[-1])
+            self._grouped_body, _ = Statements(machine, self._groupable).block(self._node.parts[-1])
         body, whole = self._grouped_body, {slot: weight for slot, (_, weight) in groups.items()}
         for outer in self._settings(listed):
             fresh = [(slot, slots[slot]) for slot in self._changed_parameters]

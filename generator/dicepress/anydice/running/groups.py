@@ -8,6 +8,7 @@ from the top again.
 """
 
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from dicepress.anydice.values.pools import Cases
@@ -42,9 +43,11 @@ class Group:
                 else:
                     alike[answer] = [case]
             parts = [
-                (answer, *cases[0])
+                (answer, None, 0)  # The group stays as it is.
+                if len(alike) == 1
+                else (answer, *cases[0])
                 if len(cases) == 1
-                else (answer, self if len(alike) == 1 else Group(cases), weight_of(cases))
+                else (answer, Group(cases), weight_of(cases))
                 for answer, cases in alike.items()
             ]
         spend(len(parts) * 700)
@@ -53,7 +56,7 @@ class Group:
 
 
 def weight_of(cases: Cases) -> int:
-    return sum([weight for _, weight in cases])
+    return sum(map(itemgetter(1), cases))
 
 
 class Trail:

@@ -1,5 +1,6 @@
 """One run of a program, within its limits."""
 
+import gc
 import sys
 import threading
 from collections.abc import Iterator, Mapping
@@ -27,10 +28,14 @@ class Ran(NamedTuple):
 
 
 @contextmanager
-def _room_to_recurse() -> Iterator[None]:
-    """The closures call one another directly, so their depth costs no C stack."""
+def _room_to_run() -> Iterator[None]:
+    """The closures call one another directly, so their depth costs no C stack.
+
+    The collector rests, since it would search the lists of rolls again and again and find nothing.
+    """
     with _one_at_a_time:
-        before = sys.getrecursionlimit()
+        before, was_collecting = sys.getrecursionlimit(), gc.isenabled()
+        gc.disable()
         sys.setrecursionlimit(max(before, limits.MOST_PYTHON_FRAMES))
         try:
             yield
@@ -41,13 +46,15 @@ def _room_to_recurse() -> Iterator[None]:
             ) from None
         finally:
             sys.setrecursionlimit(before)
+            if was_collecting:
+                gc.enable()
 
 
 def run(text: str, given: Mapping[str, Value], deeper: Mapping[str, int], steps: float) -> Ran:
     """`deeper` is added to the depths of 'explode' and 'function', wherever they are set."""
     # The engine must take any product of two numbers, which are held to their own limit here.
     wide = {**this_run().limits, dice_limits.LARGEST.name: LARGEST**3}
-    with _room_to_recurse(), using(limits=wide), metered() as meter:
+    with _room_to_run(), using(limits=wide), metered() as meter:
         meter.allowed = steps
         token = STATE.set(state := State(meter))
         try:
@@ -55,7 +62,7 @@ def run(text: str, given: Mapping[str, Value], deeper: Mapping[str, int], steps:
             top = TopLevel(machine := Machine(program, state), deeper)
             for name, value in given.items():
                 top.give(program, name, value)
-            top.block(program)()
+            top.block(program)[0]()
         except TooLargeError as error:
             if meter.spent > meter.allowed:
                 own = limits.WORK.refusal("This program", "Use fewer dice, loops or calls.")

@@ -28,8 +28,8 @@ class Statements:
         """A value that decides which statements run."""
         return self.value(node)
 
-    def block(self, node: Node) -> Run:
-        """Its work is noted here, and held to the limit by each loop and call."""
+    def block(self, node: Node) -> tuple[Run, int]:
+        """With the steps that its caller must pay. Each loop and call holds them to the limit."""
         meter = self._machine.state.meter
         statements = [(self.statement(each), steps_of(each)) for each in node.parts]
 
@@ -40,15 +40,7 @@ class Statements:
                     return result
             return None
 
-        if len(statements) != 1:
-            return run
-        [(only, steps)] = statements
-
-        def run_one() -> Any:
-            meter.spent += steps
-            return only()
-
-        return run_one
+        return statements[0] if len(statements) == 1 else (run, 50)
 
     def statement(self, node: Node) -> Run:
         match node.kind:
@@ -78,25 +70,38 @@ class Statements:
         return lambda: total() if type(slots[slot]) is Group else slots[slot]
 
     def _if(self, node: Node) -> Run:
+        meter = self._machine.state.meter
         branches = [
-            (self.deciding(condition), self.block(block), condition)
+            (self.deciding(condition), *self.block(block), condition)
             for condition, block in zip(node.parts[::2], node.parts[1::2], strict=False)
         ]
-        otherwise = self.block(node.parts[-1]) if len(node.parts) % 2 else None
+        otherwise, its_steps = self.block(node.parts[-1]) if len(node.parts) % 2 else (None, 0)
+        first, then, then_steps, first_place = branches.pop(0)
 
         def run() -> Any:
-            for condition, block, place in branches:
-                if type(holds := condition()) is not int:
-                    raise _not_a_number(place, holds)
-                if holds:
-                    return block()
-            return otherwise and otherwise()
+            if type(holds := first()) is not int:
+                raise _not_a_number(first_place, holds)
+            if holds:
+                meter.spent += then_steps
+                return then()
+            if branches:
+                for condition, block, steps, place in branches:
+                    if type(holds := condition()) is not int:
+                        raise _not_a_number(place, holds)
+                    if holds:
+                        meter.spent += steps
+                        return block()
+            if otherwise:
+                meter.spent += its_steps
+                return otherwise()
+            return None
 
         return run
 
     def _loop(self, node: Node) -> Run:
         slots, slot = self._machine.slots, self._machine.slot(node.text)
-        over, block = self.deciding(node.parts[0]), self.block(node.parts[1])
+        over, (block, steps) = self.deciding(node.parts[0]), self.block(node.parts[1])
+        steps += 100
         meter = self._machine.state.meter
 
         def run() -> Any:
@@ -107,7 +112,7 @@ class Statements:
                 )
             try:
                 for slots[slot] in members:
-                    meter.spent += 150
+                    meter.spent += steps
                     if meter.spent > meter.allowed:
                         spend(0)
                     if (result := block()) is not None:
