@@ -1,7 +1,7 @@
 """Braces that dress what comes before them: attribute lists, and Homebrewery's injections.
 
 An anchor is kept, and so are classes, for the book's own stylesheet. Styles are not, but for
-the side and width of a picture with text round it.
+the side of a picture with text round it.
 The plugin for these reads neither `{: …}` nor a list that follows its block.
 """
 
@@ -87,13 +87,10 @@ def _dress(token: Token, braces: str) -> None:
         token.attrJoin("class", " ".join(classes))
 
 
-def _dress_image(image: Token, braces: str) -> None:
+def dress_image(image: Token, braces: str) -> None:
     classes = _read(braces)[1] + re.findall(r"""(?:float: ?|align=)["']?(left|right)""", braces)
     if classes:
         image.attrJoin("class", " ".join(classes))
-    width = re.search(r"""(?<![\w-])width[:=] ?["']?([\d.]+(?:%|px|mm|cm|in)?)(?![\w.])""", braces)
-    if width and {"left", "right"} & set(classes):
-        image.attrSet("style", f"width: {width[1]}{'px' * width[1][-1].isdigit()}")
 
 
 def _take_from_end(opening: Token, inline: Token) -> None:
@@ -113,7 +110,7 @@ def _after_inline(state: StateInline, silent: bool) -> bool:
     if not (follows_markup or found[0].startswith("{:")):
         return False
     if follows_markup and state.tokens[-1].type == "image":
-        _dress_image(state.tokens[-1], found[0])
+        dress_image(state.tokens[-1], found[0])
     if anchor := _read(found[0])[0]:
         state.push("span_open", "span", 1).attrSet("id", anchor)
         state.push("span_close", "span", -1)

@@ -8,6 +8,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
+from dicepress.prose.markdown.attributes import dress_image
+
 IMAGE_SUFFIX = re.compile(r"\.(?:png|jpe?g|gif|webp|svg|avif|bmp|tiff?)$", re.IGNORECASE)
 
 _WIKILINK = re.compile(r"(!?)\[\[([^\[\]\n]{1,500})\]\](?!\()")
@@ -91,13 +93,14 @@ def _address(state: StateInline, silent: bool) -> bool:
 
 
 def _image_style(state: StateInline, silent: bool) -> bool:
-    """Homebrewery's and Pandoc's `{width:50%}` after an image. Only the width is kept."""
+    """Homebrewery's and Pandoc's `{width:50%}` after an image. Its side and classes stay too."""
     if silent or state.pending.strip() or not state.tokens or state.tokens[-1].type != "image":
         return False
     if not (found := _IMAGE_STYLE.match(state.src, state.pos, state.posMax)):
         return False
     if width := re.search(r'(?<![\w-])width[:=] ?"?([\d.]+)(%|px|[cm]m|in|em|pt)?', found[0]):
         state.tokens[-1].attrSet("style", f"width: {width[1]}{width[2] or 'px'}")
+    dress_image(state.tokens[-1], found[0])
     state.pos = found.end()
     return True
 
