@@ -104,7 +104,7 @@ def platforms(session: nox.Session) -> None:
 
 @nox.session
 def browser(session: nox.Session) -> None:
-    """The site and the live preview in headless Chromium. Needs chromium and npm."""
+    """The site and the live preview in headless browsers. Needs chromium, firefox-esr and npm."""
     session.install("-e", ".[test,browser]")
     tools = Path(session.create_tmp()).resolve()
     session.run("npm", "install", "--silent", "--prefix", tools, AXE_CORE, external=True)
