@@ -193,7 +193,7 @@ class ByHand:
 
         hands = [self.rolls(each) for each in pools if each.faces]
         self.tire(math.prod(map(len, hands)))
-        cases = product(*hands) if hands else ()
+        cases = product(*hands) if hands or wanted <= 0 else ()
         return self.mix((kept(rolls), math.prod(p for _, p in rolls)) for rolls in cases)
 
     def explode(self, dice):

@@ -51,6 +51,7 @@ LOWEST = 'set "position order" to "lowest first" '
         ("[maximum of 3d6]", 18),
         ("[maximum of d{}]", 0),
         ("[highest 0 of 3d6]", 0),
+        ("[highest 0 of d{}]", 0),
         ("[explode 5]", 15),
         ("[absolute 1 -3]", 2),
     ],

@@ -89,10 +89,12 @@ def _keeping(first_rank: Callable[[int, int], int]) -> Callable[..., Any]:
     """`first_rank` is of the highest die kept, given how many are not."""
 
     def keep(number: int, *given: Dice) -> Dice:
+        if number <= 0:
+            return as_dice(0)
         if not (hand := [pool for pool in given if not pool.is_empty]):
             return EMPTY
         size = sum(pool.count for pool in hand)
-        number = max(0, min(number, size))
+        number = min(number, size)
         first = first_rank(size, number)
         return pools.at_ranks(hand, range(first, first + number))
 
