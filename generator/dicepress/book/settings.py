@@ -3,17 +3,20 @@
 import re
 import tomllib
 from functools import cache
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from dicepress.book import page_sizes
 from dicepress.book.printing import Printing
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.core.resources import TEMPLATES
 from dicepress.figures.style.look import DEFAULT_ACCENT
+from dicepress.figures.style.themes import Theme, themes
 
 FORMAT = 1
-PageSize = Literal["A5", "A4", "letter", "half-letter", "6x9"]
+MOST_COLUMNS = 4
+_RIGHT_TO_LEFT = ("ar", "arc", "ckb", "dv", "fa", "he", "ps", "sd", "syr", "ug", "ur", "yi")
 SheetSize = Literal["A4", "letter"]
 Edition = Literal["screen", "greyscale", "print", "drivethru", "booklet"]
 
@@ -39,6 +42,13 @@ def _language(text: str) -> str:
         raise DicepressError(f"'{text}' is not a language code.", fix='Write "en" or "pt-BR".')
     language, *region = re.split("[-_]", text)
     return "-".join([language.lower(), *region])
+
+
+def _theme(text: str) -> str:
+    if (name := text.strip().lower()) not in themes():
+        names = ", ".join(f'"{each}"' for each in themes())
+        raise DicepressError(f"There is no theme '{text[:60]}'.", fix=f"Choose from {names}.")
+    return name
 
 
 def _format(number: int) -> int:
@@ -111,7 +121,9 @@ class BookSettings(_Table):
     rosters: dict[str, str] = {}
     aims: tuple[Aim, ...] = ()
 
-    page_size: PageSize = "A5"
+    theme: Annotated[str, AfterValidator(_theme)] = Theme().name
+    page_size: Annotated[str, AfterValidator(page_sizes.page_size)] = Theme().page_size
+    columns: Annotated[int, Field(ge=1, le=MOST_COLUMNS)] | None = None
     sheet_size: SheetSize = "A4"
     editions: Annotated[
         tuple[Annotated[Edition, BeforeValidator(_spelt_grey)], ...], Field(min_length=1)
@@ -121,10 +133,35 @@ class BookSettings(_Table):
     accent: Annotated[str, AfterValidator(colour)] = DEFAULT_ACCENT
     fonts: Fonts = Fonts()
     cover_image: str = ""
+    cover_art: str = ""
+    stock_dice: bool | None = None
     words: Annotated[dict[str, str], AfterValidator(_known_words)] = {}
     site_url: str = ""
 
     limits: dict[str, Annotated[int, Field(ge=1)]] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_the_themes_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        theme = themes().get(str(values.get("theme")).strip().lower())
+        return {"accent": theme.accent, "page_size": theme.page_size} | values if theme else values
+
+    @model_validator(mode="after")
+    def _has_one_cover(self) -> Self:
+        if self.cover_image and self.cover_art:
+            raise DicepressError(
+                "cover_image is a whole cover, and cover_art is a picture to go under the title.",
+                fix="Keep one of the two.",
+            )
+        return self
+
+    @property
+    def cover_picture(self) -> str:
+        return self.cover_image or self.cover_art
+
+    @property
+    def right_to_left(self) -> bool:
+        return self.language.partition("-")[0] in _RIGHT_TO_LEFT and "Latn" not in self.language
 
     def word(self, key: str) -> str:
         """A word that templates add, in the book's language."""

@@ -1,6 +1,7 @@
 """From a book's folder to its manuscript, remaking only the chapters whose inputs changed."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,11 +14,13 @@ from dicepress.core.fingerprint import code_fingerprint, fingerprint, product_fi
 from dicepress.core.remarks import listening
 from dicepress.core.workers import in_processes
 from dicepress.figures.style.look import Look
+from dicepress.figures.style.themes import themes
 from dicepress.figures.values import Figure, with_free_id
 from dicepress.manuscript.manuscript import Chapter, Deck, Manuscript
 from dicepress.manuscript.order.arranging import arranged
 from dicepress.manuscript.order.files import at_setting, chapter_files, markdown_in
 from dicepress.manuscript.order.growing import folder_pages, unmarked, with_tree
+from dicepress.prose.links.art import asks_for_art
 from dicepress.prose.links.binding import GLOSSARY, RESERVED_SLUGS, bind, file_slugs
 from dicepress.prose.names import Names
 
@@ -36,7 +39,8 @@ def write_manuscript(book: Book, only: Collection[str] | None = None) -> Manuscr
     sheet_files = {"quickref": quick, "handouts": markdown_in(folder, "handouts")}
     every_sheet = [file for each in sheet_files.values() for file in each]
     slugs = file_slugs([*files, *every_sheet])
-    bare = Manuscript(book.settings, (), look=look_of(book), assets=_assets(book))
+    look = replace(look_of(book), stock_dice=_shows_stock_dice(book, files))
+    bare = Manuscript(book.settings, (), look=look, assets=_assets(book))
     with book.in_force():
         if "cards" in (only or ()):
             decks = _written(book, markdown_in(folder, "cards"), as_decks=True)
@@ -187,7 +191,21 @@ def look_of(book: Book) -> Look:
             return tuple(data for name in names for data in _font_files(book.folder, name))
 
     chosen = book.settings.fonts
-    return Look(book.settings.accent, False, fonts("text", chosen.text), fonts("sans", chosen.sans))
+    own = fonts("text", chosen.text), fonts("sans", chosen.sans)
+    return Look(book.settings.accent, False, *own, themes()[book.settings.theme])
+
+
+def _shows_stock_dice(book: Book, files: Sequence[str]) -> bool:
+    """Not beside art of the book's own."""
+    settings = book.settings
+    if settings.stock_dice is not None or settings.cover_picture:
+        return bool(settings.stock_dice)
+    for file in files:
+        # What is wrong with a file is said when it is answered.
+        with suppress(DicepressError), listening():
+            if asks_for_art(book.folder.text(file)):
+                return False
+    return True
 
 
 def _font_files(folder: BookFolder, name: str) -> list[bytes]:
@@ -205,8 +223,8 @@ def _assets(book: Book) -> dict[str, bytes]:
     assets = {
         path: folder.read(path) for top in ("templates", "site") for path in folder.files(top)
     }
-    if cover := book.settings.cover_image:
-        with at_setting(book, "cover_image"):
+    if cover := book.settings.cover_picture:
+        with at_setting(book, "cover_image" if book.settings.cover_image else "cover_art"):
             assets[cover] = folder.read(cover)
     if profile := book.settings.printing.profile:
         with at_setting(book, "printing", "profile"):

@@ -65,6 +65,27 @@ def box(
     return Markup("\n" + "\n\n".join(lines) + "\n")
 
 
+def wide(*, caller: Callable[[], str] | None = None) -> Markup:
+    """What is inside spans the page, in a chapter that has columns."""
+    return _holder("wide", "wide()", caller)
+
+
+def in_columns(count: object = 2, *, caller: Callable[[], str] | None = None) -> Markup:
+    """The table inside is set in several columns."""
+    number = _choice(show(count), tuple("123456"), "a number of columns from 1 to 6")
+    return _holder(f"columns-{number}", f"in_columns({number})", caller)
+
+
+def _holder(name: str, call: str, caller: Callable[[], str] | None) -> Markup:
+    if caller is None:
+        raise DicepressError(
+            f"{call} needs something inside it.",
+            fix=f"Write {{% call {call} %}}, then the table or text, then {{% endcall %}}.",
+        )
+    inside = textwrap.dedent(str(caller()))
+    return Markup(f'\n{ALONE}<div class="{name}">\n\n{inside}\n\n{ALONE}</div>\n')
+
+
 def term(name: object, definition: object = None, text: object = None) -> Markup:
     """A word for the glossary and the index: defined here, or only mentioned."""
     word = literal(Markup(one_line(name)).striptags())
@@ -135,6 +156,8 @@ def _misread(written: str, is_own_name: bool, is_one_word: bool) -> Markup:
 
 MARKS: dict[str, Callable[..., Markup]] = {
     "box": box,
+    "wide": wide,
+    "in_columns": in_columns,
     "term": term,
     "glossary": glossary,
     "die": die,

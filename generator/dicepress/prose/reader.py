@@ -10,6 +10,7 @@ from dicepress.prose.draft import Draft
 from dicepress.prose.html import tree
 from dicepress.prose.html.outline import set_anchors, set_outline
 from dicepress.prose.html.sanitise import sanitise
+from dicepress.prose.links.art import mark_art, opener_markdown
 from dicepress.prose.links.nearest import SearchedFiles
 from dicepress.prose.markdown.parser import inline_html
 from dicepress.prose.marks import BOX_KINDS
@@ -30,6 +31,9 @@ def read_page(
     warn = partial(draft.warn, file)
     with located(file=file):
         root = draft.read(markdown, file, front_matter)
+        if opener := opener_markdown(front_matter):
+            root[:0] = draft.read(opener, file, {})
+        mark_art(root)
         title = set_outline(root, file, _given_title(front_matter))
         set_anchors(root, warn)
         terms = tuple(_take_terms(root))

@@ -1,4 +1,4 @@
-"""Layouts and stylesheets: the book's own file where it has one, and the product's otherwise."""
+"""Layouts and stylesheets: the book's own file, or else its theme's, or else the product's."""
 
 from collections.abc import Mapping
 from types import CodeType
@@ -32,11 +32,15 @@ class _Compiled(BytecodeCache):
         self._kept[bucket.key, bucket.checksum] = bucket.code
 
 
-def template_text(name: str, assets: Mapping[str, bytes]) -> str | None:
-    """The text of templates/<name>, or None if neither the book nor the product has it."""
+def template_text(name: str, assets: Mapping[str, bytes], theme: str = "") -> str | None:
+    """The text of templates/<name>, or None if the book, its theme and the product lack it."""
     path = f"templates/{name}"
-    data = assets[path] if path in assets else product_file(TEMPLATES, name)
+    data = assets[path] if path in assets else stock_template(name, theme)
     return None if data is None else decode(data, path)
+
+
+def stock_template(name: str, theme: str) -> bytes | None:
+    return product_file(TEMPLATES / "themes" / theme, name) or product_file(TEMPLATES, name)
 
 
 def render(template: str, manuscript: Manuscript, /, **values: object) -> str:
@@ -44,8 +48,11 @@ def render(template: str, manuscript: Manuscript, /, **values: object) -> str:
 
     Text is escaped in .html and .svg layouts; pass finished HTML as Markup.
     """
+    look = manuscript.look
+    # A drawing of the book's own has whatever dice it asks for.
+    values.setdefault("stock_dice", look.stock_dice or f"templates/{template}" in manuscript.assets)
     sandbox = Sandbox(
-        loader=FunctionLoader(lambda name: template_text(name, manuscript.assets)),
+        loader=FunctionLoader(lambda name: template_text(name, manuscript.assets, look.theme.name)),
         autoescape=lambda name: bool(name and name.endswith((".html", ".svg"))),
         bytecode_cache=_Compiled(),
         undefined=StrictUndefined,

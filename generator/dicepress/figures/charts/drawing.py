@@ -154,6 +154,7 @@ def styled(look: Look, inks: Mapping[str, str], width: float, salt: str) -> Iter
     # Matplotlib remembers the file that it found for a name, so the name says which files.
     family = " ".join(map(str, paths.values()))
     own: dict[Any, Any] = {"font.family": [family], "svg.hashsalt": salt}
+    own |= dict(look.theme.charts)
     own |= {setting: inks[ink] for setting, ink in _INKS.items()}
     with _ONE_AT_A_TIME, style.context(["default", _STYLE, own]), contextlib.ExitStack() as undo:
         for weight, path in paths.items():

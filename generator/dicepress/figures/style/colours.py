@@ -78,7 +78,7 @@ def shades(look: Look, *, dark: bool = False) -> tuple[str, ...]:
 
 
 def _series(look: Look, paper: str, own: str) -> list[str]:
-    if look.greyscale:
+    if look.grey_figures:
         return [readable(each, paper, 4.6) for each in _GREYS * 2]
     alike = min(_COMPANIONS, key=lambda each: _hue_distance(each, look.accent))
     dropped = alike if _hue_distance(alike, look.accent) < 0.2 else _COMPANIONS[-1]
@@ -115,7 +115,8 @@ def palette(look: Look, *, dark: bool = False) -> dict[str, str]:
     }
     inks |= {f"shade-{step}": each for step, each in enumerate(shades(look, dark=dark))}
     # Neighbouring bars differ in lightness, and so survive a photocopier.
-    strengths = (0.5, 0.2, 1, 0, 0.4, 0.1) if look.greyscale else (1, 0.35, 0.7, 0.1, 0.5, 0.2)
+    in_grey = (0.5, 0.2, 1, 0, 0.4, 0.1)
+    strengths = in_grey if look.grey_figures else (1, 0.35, 0.7, 0.1, 0.5, 0.2)
     for index, colour in enumerate(_series(look, paper, own)):
         inks[f"series-{index}"] = colour
         inks[f"bar-{index}"] = mix(colour, paper, strengths[index])
@@ -132,7 +133,8 @@ def paint(ink: str, look: Look | None) -> str:
 
 def inks(look: Look) -> dict[str, str]:
     """`band` is the accent as chosen, however pale; `accent` is dark enough for text."""
-    found = palette(look)
+    own = {name: grey(ink) if look.greyscale else ink for name, ink in look.theme.inks}
+    found = palette(look) | own
     band = WHITE if look.greyscale else look.accent
     on_band = WHITE if contrast(band, WHITE) >= 4.5 else found["text"]
     # A band that is nearly black can only be patterned with something lighter.
@@ -143,5 +145,5 @@ def inks(look: Look) -> dict[str, str]:
         "on-band": on_band,
         "band-pattern": mix(pattern, band, 0.13),
         "band-deep": mix(BLACK, band, 0.62),
-        "ivory": WHITE if look.greyscale else _IVORY,
+        "ivory": WHITE if look.grey_figures else _IVORY,
     }

@@ -10,11 +10,12 @@ from typing import Any, Literal
 from dicepress.core.cache import cached
 from dicepress.core.errors import DicepressError
 from dicepress.figures.style.look import Look
+from dicepress.figures.style.themes import Family
 
 Role = Literal["text", "sans"]
 
-_PACKAGES: dict[Role, tuple[str, str]] = {
-    "text": ("font_source_serif_pro", "Source Serif Pro"),
+_PACKAGES: dict[Family, tuple[str, str]] = {
+    "serif": ("font_source_serif_pro", "Source Serif Pro"),
     "sans": ("font_source_sans_pro", "Source Sans Pro"),
 }
 _STYLES = {
@@ -25,6 +26,7 @@ _STYLES = {
     "Bold": (700, False),
     "BoldIt": (700, True),
 }
+_HEAVY = {"Black": (900, False)}
 _SUFFIXES = {b"OTTO": "otf", b"wOFF": "woff", b"wOF2": "woff2"}
 
 
@@ -41,13 +43,13 @@ class Face:
 
 def faces(look: Look) -> tuple[Face, ...]:
     """Every face of both roles. The faces of one role share one family name."""
-    return (*_role_faces("text", look.text_fonts), *_role_faces("sans", look.sans_fonts))
+    return (*_faces_for(look, "text"), *_faces_for(look, "sans"))
 
 
 def face(look: Look, role: Role, weight: int = 400) -> Face:
     """The upright face nearest to a weight."""
     return min(
-        _role_faces(role, look.text_fonts if role == "text" else look.sans_fonts),
+        _faces_for(look, role),
         key=lambda each: (each.italic, abs(each.weight - weight), -each.weight),
     )
 
@@ -58,11 +60,10 @@ def family(look: Look, role: Role) -> str:
 
 def licences(look: Look) -> dict[str, bytes]:
     """The licence of each product font in use, by a file name to ship it under."""
-    own = {"text": look.text_fonts, "sans": look.sans_fonts}
+    roles = ((look.text_fonts, look.theme.text), (look.sans_fonts, look.theme.sans))
     return {
         f"{name.replace(' ', '')}-LICENSE.txt": _packaged(package, "LICENSE.txt")
-        for role, (package, name) in _PACKAGES.items()
-        if not own[role]
+        for package, name in (_PACKAGES[stock] for own, stock in roles if not own)
     }
 
 
@@ -71,13 +72,20 @@ def _packaged(package: str, name: str) -> bytes:
     return (files(package) / "files" / name).read_bytes()
 
 
+def _faces_for(look: Look, role: Role) -> tuple[Face, ...]:
+    if role == "text":
+        return _role_faces(role, look.text_fonts, look.theme.text, look.theme.heavy_type)
+    return _role_faces(role, look.sans_fonts, look.theme.sans, look.theme.heavy_type)
+
+
 @lru_cache(maxsize=8)
-def _role_faces(role: Role, own: tuple[bytes, ...]) -> tuple[Face, ...]:
+def _role_faces(role: Role, own: tuple[bytes, ...], stock: Family, heavy: bool) -> tuple[Face, ...]:
     if own:
         found = [each for number, data in enumerate(own, 1) for each in _read(role, number, data)]
         return tuple(replace(each, family=found[0].family) for each in found)
-    package, name = _PACKAGES[role]
-    names = {f"{name.replace(' ', '')}-{style}.ttf": kind for style, kind in _STYLES.items()}
+    package, name = _PACKAGES[stock]
+    styles = _STYLES | _HEAVY if heavy else _STYLES
+    names = {f"{name.replace(' ', '')}-{style}.ttf": kind for style, kind in styles.items()}
     return tuple(
         Face(role, name, weight, italic, file, _packaged(package, file))
         for file, (weight, italic) in names.items()

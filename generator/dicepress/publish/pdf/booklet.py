@@ -12,7 +12,7 @@ def folding_order(count: int) -> list[tuple[int, int]]:
     ]
 
 
-def impose(pdf: bytes) -> bytes:
+def impose(pdf: bytes, right_to_left: bool = False) -> bytes:
     from pypdf import PdfReader, PdfWriter, Transformation
     from pypdf.generic import NameObject
 
@@ -20,7 +20,7 @@ def impose(pdf: bytes) -> bytes:
     width, height = source.pages[0].mediabox.width, source.pages[0].mediabox.height
     for pair in folding_order(len(source.pages)):
         side = booklet.add_blank_page(2 * width, height)
-        for half, number in enumerate(pair):
+        for half, number in enumerate(reversed(pair) if right_to_left else pair):
             if number < len(source.pages):
                 page = source.pages[number]
                 page.pop("/Annots", None)  # Links would point at pages that are gone.

@@ -13,6 +13,8 @@ from dicepress.prose.html.tree import HEADINGS, plain_text
 from dicepress.prose.names import by_letter
 from dicepress.publish.numbering import numbers, roman
 from dicepress.publish.pdf.markup import Part
+from dicepress.publish.pdf.placing import art
+from dicepress.publish.pdf.placing.columns import in_columns
 from dicepress.publish.pdf.tree import add_class, inner_html
 from dicepress.publish.pdf.typesetter import Typesetter
 
@@ -35,6 +37,7 @@ def chapter_values(part: Part, body: Element) -> dict[str, Any]:
         "html": inner_html(body),
         "number": 0,
         "art": "",
+        "picture": "",
         "kind": "chapter",
         "depth": 0,
         "label": "",
@@ -42,8 +45,8 @@ def chapter_values(part: Part, body: Element) -> dict[str, Any]:
 
 
 class Outline:
-    def __init__(self, typesetter: Typesetter) -> None:
-        self._typesetter = typesetter
+    def __init__(self, typesetter: Typesetter, columns: dict[str, int]) -> None:
+        self._typesetter, self._columns = typesetter, columns
         self._word = typesetter.manuscript.settings.word
         nodes = list(walk(typesetter.manuscript.outline))
         self._parts = {
@@ -90,9 +93,13 @@ class Outline:
 
     def chapters(self) -> Iterator[dict[str, Any]]:
         """Parts and sections too. What runs on is in the `html` of the one that it follows."""
+        manuscript = self._typesetter.manuscript
         for place, (node, above) in enumerate(self._openers):
             part, line = self._parts[node.slug], self._line(node, len(above))
-            values = chapter_values(part, part.body) | line
+            body, picture = art.without_opener(part.body, manuscript)
+            if manuscript.look.theme.initials and not manuscript.settings.right_to_left:
+                art.mark_initial(body)
+            values = chapter_values(part, body) | line | {"picture": picture}
             number = line["number"] if line["number"] <= _MOST_ON_A_DIE else 0
             name = f"opener-{place}.svg"
             values["art"] = self._typesetter.draw("opener.svg", name, number=number, place=place)
@@ -100,7 +107,7 @@ class Outline:
                 values["label"] = self._title(above[-1])
             if node.children:
                 values["html"] += self._beneath(node, above, values["running_head"])
-            yield values
+            yield values | {"html": in_columns(values["html"], self._columns[node.slug])}
 
     def _beneath(self, node: Node, above: Sequence[Node], head: str) -> Markup:
         listed = [] if above and node.entries[:1] and _lists(above[-1], node) else node.a_to_z

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, SubElement
 
@@ -15,6 +16,9 @@ from dicepress.manuscript.manuscript import Chapter, Manuscript
 from dicepress.prose.html.tree import plain_text
 from dicepress.publish.dice_pictures import die_picture
 from dicepress.publish.pdf import wide_tables
+from dicepress.publish.pdf.geometry import Geometry
+from dicepress.publish.pdf.placing import art
+from dicepress.publish.pdf.placing.columns import chart_fits, fit_tables
 from dicepress.publish.pdf.resources import Resources
 from dicepress.publish.pdf.tree import add_class, has_class, parents_in, parse, replace
 
@@ -40,17 +44,32 @@ class Part:
         return self.chapter.page.file
 
 
+@dataclass(frozen=True)
+class Columns:
+    """A rulebook's page, and how many columns each chapter has on it, by slug."""
+
+    page: Geometry
+    counts: dict[str, int]
+
+
 def prepare(
-    chapters: tuple[Chapter, ...], manuscript: Manuscript, resources: Resources, chart_width: float
+    chapters: tuple[Chapter, ...],
+    manuscript: Manuscript,
+    resources: Resources,
+    chart_width: float,
+    columns: Columns | None = None,
 ) -> tuple[list[Part], list[str]]:
     """The parts, and warnings about their links. `chart_width` is in points."""
     trees = [parse(chapter.page.html) for chapter in chapters]
     for chapter, tree in zip(chapters, trees, strict=True):
-        _place_figures(tree, chapter, manuscript.look, resources, chart_width)
+        _place_figures(tree, chapter, manuscript.look, resources, chart_width, columns)
         _draw_dice(tree, manuscript, resources)
         _run_in_glossary(tree)
         _tidy(tree, manuscript.settings)
+        art.free_floats(tree)
         _mark_blocks(tree)
+        if columns:
+            fit_tables(tree, columns.page, columns.counts[chapter.page.slug])
         _describe_images(tree, manuscript.settings.word("image"))
     _number_tables(trees)
     _name_fields(trees)
@@ -75,14 +94,31 @@ def _part(chapter: Chapter, tree: Element) -> Part:
 
 
 def _place_figures(
-    tree: Element, chapter: Chapter, look: Look, resources: Resources, width: float
+    tree: Element,
+    chapter: Chapter,
+    look: Look,
+    resources: Resources,
+    width: float,
+    columns: Columns | None,
 ) -> None:
     figures = {figure.id: figure for figure in chapter.figures}
+    count = columns.counts[chapter.page.slug] if columns else 1
+    share = columns.page.column(count) / columns.page.column(1) if columns else 1
+    spanning = {inner for block in tree if has_class(block, "wide") for inner in block.iter()}
     for element, parent in parents_in(tree).items():
         if "data-widget" in element.attrib:
             replace(parent, element)
         elif figure := figures.get(element.get("data-figure", "")):
-            replace(parent, element, _figure(figure, look, resources, width))
+            spans = element in spanning
+            if columns and count > 1 and isinstance(figure, Chart) and parent is tree:
+                spans = not chart_fits(figure, columns.page.column(count))
+            placed = _figure(figure, look, resources, width if spans else round(width * share))
+            if spans:
+                add_class(placed, "wide")
+            replace(parent, element, placed)
+    for block in tree:
+        if has_class(block, "wide") and len(block) == 1 and has_class(block[0], "figure"):
+            replace(tree, block, block[0])  # By itself it can wait for the next page.
 
 
 def _figure(figure: Figure, look: Look, resources: Resources, width: float) -> Element:
@@ -98,7 +134,7 @@ def _figure(figure: Figure, look: Look, resources: Resources, width: float) -> E
         return element
     element = Element("figure", {"class": "figure figure-chart", "id": figure.id})
     SubElement(element, "figcaption").text = figure.title
-    source = resources.add(f"charts/{figure.id}.svg", chart_svg(figure, look, width))
+    source = resources.add(f"charts/{figure.id}-{width:g}.svg", chart_svg(figure, look, width))
     SubElement(element, "img", {"class": "chart", "src": source, "alt": figure.alt or figure.title})
     if figure.data.note:
         SubElement(element, "p", {"class": "figure-note"}).text = figure.data.note
@@ -161,8 +197,19 @@ def _is_long(element: Element) -> bool:
     return has_class(element, "box") and len(plain_text(element)) > _LONG_BOX_LETTERS
 
 
+def _is_bold(element: Element) -> bool:
+    is_one = element.tag == "p" and len(element) == 1 and element[0].tag in ("b", "strong")
+    return is_one and plain_text(element) == plain_text(element[0])
+
+
 def _mark_blocks(tree: Element) -> None:
     for element in tree.iter():
+        for title, following in pairwise(element):
+            is_table = following.tag in ("table", "figure") or "columns-" in following.get(
+                "class", ""
+            )
+            if _is_bold(title) and (is_table or has_class(following, "wide")):
+                add_class(title, "lead-in")
         if _is_long(element):
             add_class(element, "long")
         elif _is_picture(element):

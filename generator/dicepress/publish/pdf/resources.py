@@ -4,10 +4,10 @@ import io
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
-from dicepress.core.resources import TEMPLATES, product_file
 from dicepress.manuscript.manuscript import Chapter, Manuscript
 from dicepress.publish.media_types import media_type
-from dicepress.publish.templates import template_text
+from dicepress.publish.pdf.placing.mirror import mirrored
+from dicepress.publish.templates import stock_template, template_text
 
 # No such host can exist. A file: address would not do, as WeasyPrint rereads those from the disk.
 BASE = "https://book.invalid/"
@@ -16,7 +16,9 @@ BASE = "https://book.invalid/"
 class Resources:
     def __init__(self, manuscript: Manuscript, chapters: tuple[Chapter, ...]) -> None:
         self._assets = manuscript.assets
-        self._greyscale = manuscript.look.greyscale
+        self._greyscale = manuscript.look.grey_figures
+        self._theme = manuscript.look.theme.name
+        self._right_to_left = manuscript.settings.right_to_left
         self._files = dict(manuscript.assets)
         for chapter in chapters:
             self._files.update(chapter.page.attachments)
@@ -34,9 +36,12 @@ class Resources:
         data = self._files.get(path)
         if path.startswith("templates/"):
             name = path.removeprefix("templates/")
-            if path.endswith(".css") and (text := template_text(name, self._assets)) is not None:
+            text = template_text(name, self._assets, self._theme) if path.endswith(".css") else None
+            if text is not None:
+                if self._right_to_left and path not in self._assets:
+                    text = mirrored(text)
                 return text.encode(), "text/css; charset=utf-8"
-            data = product_file(TEMPLATES, name) if data is None else data
+            data = stock_template(name, self._theme) if data is None else data
         if data is None:
             raise ValueError("the book has no such file")
         return data, media_type(path)

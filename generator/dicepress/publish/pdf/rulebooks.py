@@ -9,14 +9,16 @@ from xml.etree.ElementTree import Element
 from dicepress.book.printing import PRINTER_EDITIONS
 from dicepress.book.settings import Edition
 from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import Note
 from dicepress.manuscript.manuscript import Manuscript
 from dicepress.manuscript.tree import walk
 from dicepress.publish.output import Output
 from dicepress.publish.pdf import index, wide_tables
 from dicepress.publish.pdf.booklet import impose
 from dicepress.publish.pdf.chapters import Outline, chapter_values
-from dicepress.publish.pdf.geometry import Geometry, book_geometry
-from dicepress.publish.pdf.markup import Part
+from dicepress.publish.pdf.geometry import Geometry, text_geometry
+from dicepress.publish.pdf.markup import Columns, Part
+from dicepress.publish.pdf.placing.columns import column_counts
 from dicepress.publish.pdf.tree import inner_html
 from dicepress.publish.pdf.typesetter import Typesetter
 
@@ -29,14 +31,20 @@ _SHORT_CONTENTS = 8
 def rulebook(manuscript: Manuscript, edition: Edition = "screen", gutter: float = 0) -> Output:
     """A printer's edition is only laid out here. `publish.printers` finishes it."""
     file = "rulebook.pdf" if edition == "screen" else f"rulebook-{edition}.pdf"
-    page = book_geometry(manuscript.settings.page_size, edition, gutter)
+    page = text_geometry(manuscript.settings, edition, gutter)
+    columns = Columns(page, column_counts(manuscript, page))
     grey, for_press = edition == "greyscale", edition in PRINTER_EDITIONS
     typesetter = Typesetter(
-        manuscript, manuscript.pages, file, greyscale=grey, chart_width=page.chart_width
+        manuscript,
+        manuscript.pages,
+        file,
+        greyscale=grey,
+        chart_width=page.chart_width,
+        columns=columns,
     )
     mentions = [mention for part in typesetter.parts for mention in index.mentions_in(part.body)]
     has_index = len({mention.term.casefold() for mention in mentions}) >= _FEWEST_TERMS
-    outline = Outline(typesetter)
+    outline = Outline(typesetter, columns.counts)
     front = _front(typesetter, outline.contents(), page, edition, has_index)
 
     _try_wide_tables(typesetter, page)
@@ -54,8 +62,16 @@ def rulebook(manuscript: Manuscript, edition: Edition = "screen", gutter: float 
     if edition == "print" and len(document.pages) % 2:
         document.pages += typesetter.lay_out("blank.html", page).pages
     pdf = typesetter.write(document, tagged=edition in ("screen", "greyscale"), for_press=for_press)
+    turned = manuscript.settings.right_to_left
+    if turned and for_press:
+        typesetter.warnings.append(
+            Note(
+                f"{file}: Printers bind this at the left, so its pages turn as an English book's "
+                "do. The booklet edition folds at the right."
+            )
+        )
     return Output(
-        {file: impose(pdf) if edition == "booklet" else pdf},
+        {file: impose(pdf, turned) if edition == "booklet" else pdf},
         tuple(dict.fromkeys(typesetter.warnings)),
     )
 
@@ -74,9 +90,11 @@ def _front(
     lines = sum(1 + len(entry["sections"]) for entry in contents)
     picture = _cover_image(typesetter) if edition not in PRINTER_EDITIONS else ""
     plain = edition in PRINTER_EDITIONS or typesetter.manuscript.look.greyscale
-    short = 1 < lines <= _SHORT_CONTENTS and not picture
+    has_room = typesetter.manuscript.look.theme.contents_on_cover and not picture
+    short = 1 < lines <= _SHORT_CONTENTS and has_room
     return {
-        "picture": picture,
+        "picture": picture if settings.cover_image else "",
+        "under_title": picture if settings.cover_art else "",
         "art": typesetter.draw("cover.svg", "cover.svg", page=page, plain=plain, short=short),
         "plain": plain,
         "title_size": _title_size(settings.title, page),
@@ -92,7 +110,8 @@ def front_cover(typesetter: Typesetter, page: Geometry) -> dict[str, object]:
 
 
 def _cover_image(typesetter: Typesetter) -> str:
-    path = typesetter.manuscript.settings.cover_image
+    settings = typesetter.manuscript.settings
+    path = settings.cover_picture
     if not path:
         return ""
     data = typesetter.manuscript.assets.get(path, b"")
@@ -101,7 +120,7 @@ def _cover_image(typesetter: Typesetter) -> str:
     raise DicepressError(
         f"'{path}' is not a picture that can be printed.",
         file="book.toml",
-        place="cover_image",
+        place="cover_image" if settings.cover_image else "cover_art",
         fix="Name a PNG, JPEG or SVG file in the book's folder.",
     )
 

@@ -25,12 +25,14 @@ class Typeface:
     data: bytes
 
 
-def typefaces(look: Look) -> list[Typeface]:
+def typefaces(look: Look, right_to_left: bool = False) -> list[Typeface]:
     own = [Typeface(f.role, f.family, f.weight, f.italic, f.data) for f in faces(look)]
     # A font that fields use is embedded whole, but its ligatures and small capitals then cannot
     # be copied or searched. So fields have a copy to themselves.
     fields = Typeface("fields", "Dicepress Fields", 400, False, face(look, "sans").data)
     spares = [Typeface(role, family, 400, False, _dejavu(file)) for role, family, file in _SPARES]
+    if right_to_left:  # DejaVu then sets the text itself, unless the book has fonts for it.
+        spares.append(Typeface(*_SPARES[0][:2], 700, False, _dejavu("DejaVuSans-Bold.ttf")))
     return [*own, fields, *spares]
 
 

@@ -22,7 +22,7 @@ from dicepress.publish.pdf.internals import (
     table_widths,
     tagging,
 )
-from dicepress.publish.pdf.markup import prepare
+from dicepress.publish.pdf.markup import Columns, prepare
 from dicepress.publish.pdf.resources import BASE, Resources
 from dicepress.publish.pdf.typefaces import typefaces
 from dicepress.publish.templates import render
@@ -40,6 +40,7 @@ class Typesetter:
         *,
         greyscale: bool,
         chart_width: float,
+        columns: Columns | None = None,
     ) -> None:
         if problem := pango.pango_problem():
             raise DicepressError(problem)
@@ -50,8 +51,10 @@ class Typesetter:
         self.manuscript = replace(manuscript, look=look)
         self.file = file
         self.resources = Resources(self.manuscript, chapters)
-        self.parts, self.warnings = prepare(chapters, self.manuscript, self.resources, chart_width)
-        self._typefaces = typefaces(look)
+        self.parts, self.warnings = prepare(
+            chapters, self.manuscript, self.resources, chart_width, columns
+        )
+        self._typefaces = typefaces(look, manuscript.settings.right_to_left)
         self._font_config = FontConfiguration()
         self._fonts = [
             {"role": face.role, "family": face.family, "weight": face.weight}
@@ -119,9 +122,8 @@ class Typesetter:
 
     def render(self, template: str, **values: object) -> str:
         look = self.manuscript.look
-        return render(
-            f"print/{template}", self.manuscript, ink=inks(look), greyscale=look.greyscale, **values
-        )
+        shared = {"ink": inks(look), "greyscale": look.greyscale, "theme": look.theme}
+        return render(f"print/{template}", self.manuscript, **shared | values)
 
     def _sources(self) -> dict[str, str]:
         own = {

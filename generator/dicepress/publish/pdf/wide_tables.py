@@ -1,6 +1,6 @@
 """A table too wide for its column is shrunk, or split, or at last has its words broken."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement
@@ -21,12 +21,21 @@ class Overflow:
 
 def may_be_wide(table: Element, ems: float) -> bool:
     """A generous guess, which spares most tables a trial."""
+    return _width(table, str.split) > ems
+
+
+def unwrapped_width(table: Element) -> float:
+    """In ems, generously, with each cell on one line."""
+    return _width(table, str.splitlines)
+
+
+def _width(table: Element, pieces: Callable[[str], list[str]]) -> float:
     widths: dict[int, float] = {}
     for cells in _grid(table):
         for cell, first, span in cells:
-            longest = max(map(len, plain_text(cell).split()), default=0)
+            longest = max(map(len, pieces(plain_text(cell))), default=0)
             widths[first] = max(widths.get(first, 0), (0.55 * longest + 0.7) / span)
-    return sum(widths.values()) > ems
+    return sum(widths.values())
 
 
 def narrow(root: Element, found: dict[str, Overflow], continued: str) -> tuple[bool, list[str]]:
@@ -40,7 +49,8 @@ def narrow(root: Element, found: dict[str, Overflow], continued: str) -> tuple[b
         scale = 0.99 * overflow.room / overflow.width
         if scale >= _SMALLEST_TYPE and not has_class(table, "shrunk"):
             add_class(table, "shrunk")
-            table.set("style", f"{table.get('style', '')};--scale:{scale:.3f}".lstrip(";"))
+            sizes = f"--scale:{scale:.3f};--shrunk:{0.9 * round(scale, 3):.4f}rem"
+            table.set("style", f"{table.get('style', '')};{sizes}".lstrip(";"))
         elif len(groups := _column_groups(overflow)) > 1 and not has_class(table, "piece"):
             pieces = [_piece(table, group, n, continued) for n, group in enumerate(groups)]
             _put_pieces(root, table, pieces)

@@ -13,7 +13,7 @@ from dicepress.figures.style.look import Look
 from dicepress.figures.tables.formats import table_csv
 from dicepress.figures.values import table_of
 from dicepress.manuscript.manuscript import Manuscript
-from dicepress.publish.templates import render
+from dicepress.publish.templates import render, stock_template
 from dicepress.publish.website.config import OWN_CONFIGS
 from dicepress.publish.website.pages import cover_path, csv_path
 
@@ -39,13 +39,14 @@ def generated_files(manuscript: Manuscript) -> dict[str, bytes]:
     fonts = {each.file: each.data for each in faces(look)} | licences(look)
     made = {f"fonts/{name}": data for name, data in fonts.items()}
     made["styles/look.css"] = _look_css(look, manuscript.settings.word).encode()
+    made["styles/themed.css"] = stock_template("site/themed.css", look.theme.name) or b""
     made["icon.svg"] = die_svg(20, 20, "kept", look, title=manuscript.settings.title).encode()
     made[".nojekyll"] = b""  # Or GitHub Pages would run the site through Jekyll.
     for part in (*manuscript.parts, *manuscript.unlisted):
         made.update(part.page.attachments)
     made |= {csv_path(figure): table_csv(table_of(figure)) for figure in manuscript.figures}
     if cover := cover_path(manuscript):
-        made[cover] = manuscript.assets[manuscript.settings.cover_image]
+        made[cover] = manuscript.assets[manuscript.settings.cover_picture]
     else:
         own = {k: v for k, v in manuscript.assets.items() if k.startswith("templates/")}
         made["hero.svg"] = _hero(Manuscript(manuscript.settings, (), look=look, assets=own))
@@ -73,6 +74,7 @@ def _look_css(look: Look, word: Callable[[str], str]) -> str:
         f'src: url("../fonts/{each.file}"); }}'
         for each in faces(look)
     ]
+    rules = list(dict.fromkeys(rules))
     rules.append(
         f':root {{ --font-text: "{family(look, "text")}", Georgia, serif; '
         f'--font-sans: "{family(look, "sans")}", system-ui, sans-serif; }}'

@@ -5,7 +5,7 @@ book out again for each one. So this steps in after each page is made: it reorde
 are still to come and makes that one page again.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -38,7 +38,7 @@ class _Break:
 
     @property
     def room(self) -> float:
-        flows = [box for box in self.page.descendants() if _has_class(box, "chapter")]
+        flows = [box for box in self.page.descendants() if has_class(box, "chapter")]
         blocks = [box for flow in flows for box in flow.children if box.is_in_normal_flow()]
         if not blocks:
             return 0
@@ -89,7 +89,7 @@ def make_full_page(
 def _locate(box: Any, resume_at: Any) -> tuple[Any, int, Any]:
     while resume_at and len(resume_at) == 1:
         ((index, resume_at),) = resume_at.items()
-        if _has_class(box, "chapter"):
+        if has_class(box, "chapter"):
             return box, index, resume_at
         if index >= len(box.children):
             break
@@ -109,14 +109,15 @@ def _waiting_block(made: _Break) -> int | None:
 
 def _let_text_pass(made: _Break, at: int, maker: _Maker) -> _Break:
     flow, blocks = made.flow, list(made.flow.children)
-    text = _text_after(blocks, at, may_pass_heading=made.gap > _LARGE_GAP)
+    is_art = has_class(blocks[at], "art")
+    text = text_after(blocks, at, may_pass_heading=made.gap > _LARGE_GAP)
     if (
-        not _has_class(blocks[at], "figure")
+        not has_class(blocks[at], "figure")
         or not text
         or (at > made.block and _is_heading(text[0]))
     ):
         return made
-    if _has_class(blocks[at], "picture") and made.gap <= _LARGE_GAP:
+    if has_class(blocks[at], "picture") and made.gap <= _LARGE_GAP and not is_art:
         return made  # With no caption, it is more easily lost.
 
     def put_first(passing: list[Any]) -> None:
@@ -134,17 +135,18 @@ def _let_text_pass(made: _Break, at: int, maker: _Maker) -> _Break:
     return trial
 
 
-def _text_after(blocks: list[Any], at: int, *, may_pass_heading: bool) -> list[Any]:
+def text_after(blocks: list[Any], at: int, *, may_pass_heading: bool) -> list[Any]:
     """The blocks that may come before a figure. Figures keep their order."""
     text: list[Any] = []
+    is_art = has_class(blocks[at], "art")  # No text refers to it, so any may pass it.
     for box in blocks[at:]:
-        if _has_class(box, "page-break") or _has_class(box, "footnotes"):
+        if has_class(box, "page-break") or has_class(box, "footnotes"):
             break
-        if _is_heading(box) and not (text and _is_heading(text[-1])):
+        if _is_heading(box) and not (is_art or (text and _is_heading(text[-1]))):
             if not may_pass_heading:
                 break
             may_pass_heading = False
-        if not _has_class(box, "figure"):
+        if not has_class(box, "figure"):
             text.append(box)
         elif text and _is_heading(text[-1]):
             break  # This figure is what the heading announces.
@@ -159,7 +161,7 @@ def _shrink_chart(made: _Break, at: int, maker: _Maker) -> _Break:
 
     figure = made.flow.children[at]
     images = [box for box in figure.descendants() if hasattr(box, "replacement")]
-    if not (_has_class(figure, "figure-chart") and images):
+    if not (has_class(figure, "figure-chart") and images):
         return made
     ratio = images[0].replacement.get_intrinsic_size(1, figure.style["font_size"])[2] or 0
     # The caption, the note and their margins take about this much.
@@ -174,27 +176,32 @@ def _shrink_chart(made: _Break, at: int, maker: _Maker) -> _Break:
 
 def _divide(made: _Break, at: int, maker: _Maker) -> _Break:
     block = made.flow.children[at]
-    divides_well = _has_class(block, "divisible") or _has_class(block, "box-example")
-    can_divide = _has_class(block, "box") or _has_class(block, "figure-table")
+    divides_well = has_class(block, "divisible") or has_class(block, "box-example")
+    can_divide = has_class(block, "box") or has_class(block, "figure-table")
     if can_divide and made.gap > (_LARGE_GAP if divides_well else _LARGEST_GAP):
         return _try_style(block, "break_inside", "auto", made, maker)
     return made
 
 
 def _leaves_few_lines(made: _Break) -> bool:
-    if made.flow is None:
+    if made.flow is None or any(has_class(box, "text-columns") for box in made.flow.children):
         return False
+    return are_few_lines(_still_to_come(made.flow, {made.block: made.within}))
+
+
+def are_few_lines(blocks: Iterable[Any]) -> bool:
     letters = 0
-    for block in _still_to_come(made.flow, {made.block: made.within}):
+    for block in blocks:
         letters += sum(len(getattr(box, "text", "")) for box in block.descendants())
-        if letters > _FEW_LETTERS or _has_class(block, "figure"):
+        if letters > _FEW_LETTERS or has_class(block, "figure"):
             return False
     return True
 
 
 def _still_to_come(box: Any, resume_at: Any) -> Iterator[Any]:
     """The boxes from a break onward. A broken paragraph counts whole."""
-    if not resume_at or len(resume_at) > 1 or type(box).__name__ != "BlockBox":
+    is_plain = type(box).__name__ == "BlockBox" and not has_class(box, "columns")
+    if not resume_at or len(resume_at) > 1 or not is_plain:
         yield box
         return
     ((index, within),) = resume_at.items()
@@ -214,21 +221,32 @@ def _close_up(made: _Break, end: int, maker: _Maker) -> _Break:
     styles = {
         box: box.style
         for box in blocks
-        if not (_has_class(box, "opener") or getattr(box.style, "closed_up", False))
+        if not (
+            has_class(box, "opener")
+            or has_class(box, "art")
+            or getattr(box.style, "closed_up", False)
+        )
     }
     for box, style in styles.items():
         box.style = style.copy()
         box.style.closed_up = True
-        for side in ("margin_top", "margin_bottom"):
-            margin = style[side]
-            if hasattr(margin, "unit"):  # Not "auto".
-                box.style[side] = margin._replace(value=margin.value * _CLOSED_UP)
+        for side, margin in closer_margins(box).items():
+            box.style[side] = margin
     trial = maker.make()
     if trial.flow is not made.flow or trial.block >= end:
         return trial
     for box, style in styles.items():
         box.style = style
     return maker.make()
+
+
+def closer_margins(box: Any) -> dict[str, Any]:
+    margins = {side: box.style[side] for side in ("margin_top", "margin_bottom")}
+    return {
+        side: margin._replace(value=margin.value * _CLOSED_UP)
+        for side, margin in margins.items()
+        if hasattr(margin, "unit")  # Not "auto".
+    }
 
 
 def _try_style(box: Any, name: str, value: Any, made: _Break, maker: _Maker) -> _Break:
@@ -246,7 +264,7 @@ def _is_heading(box: Any) -> bool:
     return box.element_tag in _HEADINGS
 
 
-def _has_class(box: Any, name: str) -> bool:
+def has_class(box: Any, name: str) -> bool:
     """Anonymous and generated boxes carry their parent's element, but not its classes."""
     return (
         box.element is not None

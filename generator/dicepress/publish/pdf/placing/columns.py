@@ -1,0 +1,163 @@
+"""Text in columns: how many a chapter has, what spans them, and long tables in several."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from xml.etree.ElementTree import Element
+
+from markupsafe import Markup
+
+from dicepress.book.settings import MOST_COLUMNS
+from dicepress.core.errors import DicepressError
+from dicepress.core.text import key_name
+from dicepress.figures.values import Chart
+from dicepress.manuscript.manuscript import Manuscript
+from dicepress.manuscript.tree import walk
+from dicepress.prose.html.tree import HEADINGS, classes
+from dicepress.publish.pdf import wide_tables
+from dicepress.publish.pdf.geometry import COLUMN_GAP, Geometry
+from dicepress.publish.pdf.tree import add_class, has_class, inner_html, parents_in, parse, replace
+
+# In ems.
+_NARROWEST_COLUMN = 10
+_NARROWEST_CHART = 21
+_TABLE_TYPE = 0.9
+_LONG_TABLE_ROWS = 36
+_MOST_HEAT_COLUMNS = 7
+_SPANNING = {"wide", "art", "columns", "a-to-z", "a-to-z-title", "part-contents"}
+
+
+def column_counts(manuscript: Manuscript, page: Geometry) -> dict[str, int]:
+    """By slug. A file's front matter holds for all its chapters, and a folder's for all in it."""
+    pages = {each.page.slug: each.page for each in manuscript.pages}
+    asked = {
+        each.file: _checked(value, page, each.file)
+        for each in pages.values()
+        for key, value in each.front_matter.items()
+        if key_name(str(key)) == "columns" and isinstance(value, int | float | str)
+    }
+    _checked(page.columns, page, "book.toml")
+    counts: dict[str, int] = {}
+    for node, above in walk(manuscript.outline):
+        inherited = counts[above[-1].slug] if above else page.columns
+        own = None if node.runs_on else asked.get(pages[node.slug].file.partition("#")[0])
+        counts[node.slug] = own or inherited
+    return counts
+
+
+def _checked(value: object, page: Geometry, file: str) -> int:
+    counts = range(2, MOST_COLUMNS + 1)
+    most = max((n for n in counts if page.column(n) >= _NARROWEST_COLUMN), default=1)
+    if str(value).strip() not in map(str, range(1, most + 1)):
+        raise DicepressError(
+            f"'{value}' is not a number of columns that this page has room for.",
+            file=file,
+            place="columns",
+            fix=f"Write a whole number from 1 to {most}." if most > 1 else "Write 1.",
+        )
+    return int(str(value))
+
+
+def chart_fits(chart: Chart, ems: float) -> bool:
+    """Whether its labels stay readable in a column so wide."""
+    is_crowded = chart.kind == "heatmap" and len(chart.data.columns) > _MOST_HEAT_COLUMNS
+    return ems >= _NARROWEST_CHART and not is_crowded
+
+
+def fit_tables(tree: Element, page: Geometry, count: int) -> None:
+    """A table that a column would cramp spans the page, and a long narrow one is divided."""
+    parents = parents_in(tree)
+    for table in list(tree.iter("table")):
+        holders = [table]
+        while parents[holders[-1]] is not tree:
+            holders.append(parents[holders[-1]])
+        ems = page.column(count) / _TABLE_TYPE
+        asked = re.search(r"\bcolumns-([1-6])\b", " ".join(e.get("class", "") for e in holders))
+        stands_free = holders[-1] is table or has_class(holders[-1], "figure")
+        if asked:
+            _divide(table, parents[table], int(asked[1]))
+        elif count == 1 and len(table.findall("tbody/tr")) >= _LONG_TABLE_ROWS and stands_free:
+            fitting = (ems + COLUMN_GAP) // (wide_tables.unwrapped_width(table) + COLUMN_GAP)
+            _divide(table, parents[table], min(int(fitting), 3))
+        if count > 1 and not any(has_class(each, "narrow") for each in holders):
+            cramped = wide_tables.may_be_wide(table, 1.08 * ems) or (
+                wide_tables.unwrapped_width(table) > 3 * ems
+                and len(table.findall("*/tr[1]/*")) > len(table.findall("*/tr[1]")) * 2
+            )
+            if cramped or (asked and asked[1] != "1"):
+                add_class(holders[-1], "wide")
+
+
+def _divide(table: Element, parent: Element, count: int) -> None:
+    if count < 2:
+        return
+    holder = _columns(count, "table-columns")
+    titles = table.findall("caption")
+    for title in titles:
+        table.remove(title)
+        title.tag = "figcaption" if parent.tag == "figure" else "p"
+        add_class(title, "lead-in")
+    replace(parent, table, *titles, holder)
+    table.tail = None
+    holder.append(table)
+    add_class(table, "long")
+    if parent.tag == "figure":
+        add_class(parent, "long")
+
+
+def _columns(count: int, name: str) -> Element:
+    style = f"columns: {count}; column-gap: {COLUMN_GAP}rem"
+    return Element("div", {"class": f"columns {name}", "style": style})
+
+
+def in_columns(html: Markup, count: int) -> Markup:
+    """A chapter's text, with a set of columns between each two page breaks."""
+    if count == 1:
+        return html
+    body = parse(html)
+    blocks = [_held(piece) for block in body for piece in _freed(block)]
+    for block, following in reversed(list(zip(blocks, [*blocks[1:], None], strict=True))):
+        announces = block.tag in HEADINGS or has_class(block, "lead-in")
+        if _SPANNING.intersection(classes(block)) or (
+            announces
+            and following is not None
+            and has_class(following, "wide")
+            and not has_class(following, "art")
+        ):
+            add_class(block, "wide")
+    body[:] = []
+    for is_break, run in groupby(blocks, lambda block: has_class(block, "page-break")):
+        if not is_break:
+            body.append(_columns(count, "text-columns"))
+        (body if is_break else body[-1]).extend(list(run))
+    return inner_html(body)
+
+
+def _held(block: Element) -> Element:
+    """WeasyPrint lets no table span columns by itself."""
+    if not (block.tag == "table" and has_class(block, "wide")):
+        return block
+    holder = Element("div", {"class": "wide"})
+    holder.append(block)
+    return holder
+
+
+def _freed(block: Element) -> Iterator[Element]:
+    """An entry is cut round what spans the page, since only the columns' own children can."""
+
+    def spans(child: Element) -> bool:
+        return bool({*_SPANNING, "page-break"}.intersection(classes(child)))
+
+    if not (has_class(block, "run-on") and any(map(spans, block))):
+        yield block
+        return
+    for is_wide, run in groupby(block, spans):
+        children = list(run)
+        if is_wide:
+            yield from children
+        else:
+            piece = Element(block.tag, block.attrib)
+            piece.extend(children)
+            if len(children) == 1 and children[0].tag in HEADINGS:
+                add_class(piece, "lead-in")
+            yield piece
