@@ -5,7 +5,16 @@ import tomllib
 from functools import cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from dicepress.book import page_sizes
 from dicepress.book.printing import Printing
@@ -146,14 +155,15 @@ class BookSettings(_Table):
         theme = themes().get(str(values.get("theme")).strip().lower())
         return {"accent": theme.accent, "page_size": theme.page_size} | values if theme else values
 
-    @model_validator(mode="after")
-    def _has_one_cover(self) -> Self:
-        if self.cover_image and self.cover_art:
-            raise DicepressError(
-                "cover_image is a whole cover, and cover_art is a picture to go under the title.",
-                fix="Keep one of the two.",
+    @field_validator("cover_art")
+    @classmethod
+    def _is_the_only_cover(cls, path: str, others: ValidationInfo) -> str:
+        if path and others.data.get("cover_image"):
+            raise ValueError(
+                "cover_image is a whole cover, and cover_art is a picture to go under the title. "
+                "Keep one of the two."
             )
-        return self
+        return path
 
     @property
     def cover_picture(self) -> str:

@@ -45,8 +45,9 @@ def chapter_values(part: Part, body: Element) -> dict[str, Any]:
 
 
 class Outline:
-    def __init__(self, typesetter: Typesetter, columns: dict[str, int]) -> None:
-        self._typesetter, self._columns = typesetter, columns
+    def __init__(self, typesetter: Typesetter) -> None:
+        self._typesetter = typesetter
+        self._columns = typesetter.columns.counts if typesetter.columns else {}
         self._word = typesetter.manuscript.settings.word
         nodes = list(walk(typesetter.manuscript.outline))
         self._parts = {
@@ -107,7 +108,7 @@ class Outline:
                 values["label"] = self._title(above[-1])
             if node.children:
                 values["html"] += self._beneath(node, above, values["running_head"])
-            yield values | {"html": in_columns(values["html"], self._columns[node.slug])}
+            yield values | {"html": in_columns(values["html"], self._columns.get(node.slug, 1))}
 
     def _beneath(self, node: Node, above: Sequence[Node], head: str) -> Markup:
         listed = [] if above and node.entries[:1] and _lists(above[-1], node) else node.a_to_z

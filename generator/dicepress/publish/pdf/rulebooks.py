@@ -32,19 +32,11 @@ def rulebook(manuscript: Manuscript, edition: Edition = "screen", gutter: float 
     """A printer's edition is only laid out here. `publish.printers` finishes it."""
     file = "rulebook.pdf" if edition == "screen" else f"rulebook-{edition}.pdf"
     page = text_geometry(manuscript.settings, edition, gutter)
-    columns = Columns(page, column_counts(manuscript, page))
     grey, for_press = edition == "greyscale", edition in PRINTER_EDITIONS
-    typesetter = Typesetter(
-        manuscript,
-        manuscript.pages,
-        file,
-        greyscale=grey,
-        chart_width=page.chart_width,
-        columns=columns,
-    )
+    typesetter = book_typesetter(manuscript, page, file, greyscale=grey)
     mentions = [mention for part in typesetter.parts for mention in index.mentions_in(part.body)]
     has_index = len({mention.term.casefold() for mention in mentions}) >= _FEWEST_TERMS
-    outline = Outline(typesetter, columns.counts)
+    outline = Outline(typesetter)
     front = _front(typesetter, outline.contents(), page, edition, has_index)
 
     _try_wide_tables(typesetter, page)
@@ -73,6 +65,15 @@ def rulebook(manuscript: Manuscript, edition: Edition = "screen", gutter: float 
     return Output(
         {file: impose(pdf, turned) if edition == "booklet" else pdf},
         tuple(dict.fromkeys(typesetter.warnings)),
+    )
+
+
+def book_typesetter(
+    manuscript: Manuscript, page: Geometry, file: str, *, greyscale: bool = False
+) -> Typesetter:
+    columns, width = Columns(page, column_counts(manuscript, page)), page.chart_width
+    return Typesetter(
+        manuscript, manuscript.pages, file, greyscale=greyscale, chart_width=width, columns=columns
     )
 
 

@@ -49,7 +49,7 @@ class Typesetter:
 
         look = replace(manuscript.look, greyscale=greyscale or manuscript.look.greyscale)
         self.manuscript = replace(manuscript, look=look)
-        self.file = file
+        self.file, self.columns = file, columns
         self.resources = Resources(self.manuscript, chapters)
         self.parts, self.warnings = prepare(
             chapters, self.manuscript, self.resources, chart_width, columns

@@ -205,7 +205,13 @@ class _Page:
             foot, ink = max(foot, top + column.height), max(ink, _ink(column))
         return _Band(columns, items, foot, ink, placed)
 
-    def _filled(self, items: list[_Item], rest: list[_Item], gap: float, frame: Any) -> Any:
+    def _filled(
+        self,
+        items: list[_Item],
+        rest: list[_Item],
+        gap: float,
+        frame: tuple[float, float, float, float, bool],
+    ) -> Any:
         """Text passes a figure that has left a gap. Failing that, a box or table is divided."""
         done, blocks = items[: len(items) - len(rest)], [self._blocks[i.block] for i in rest]
         if gap > _SMALL_GAP and self._is(rest[0], "figure"):
@@ -219,7 +225,7 @@ class _Page:
         if gap > _LARGE_GAP:
             first = next((b for b in blocks if b.style["break_after"] != "avoid"), blocks[0])
             if has_class(first, "box") or has_class(first, "figure-table"):
-                return self._column(items, *frame, divided=first)
+                return self._column(items, *frame, first)
         return self._column(items, *frame)
 
     def _column(
