@@ -60,6 +60,7 @@ extra_css:
   - styles/home.css
   - styles/folders.css
   - styles/tools.css
+  - styles/themed.css
   - extra.css
 
 extra_javascript:

@@ -42,7 +42,7 @@ def build(
         ),
     ] = None,
     page_size: Annotated[
-        str | None, typer.Option(metavar="SIZE", help="A5, A4, letter, half-letter or 6x9.")
+        str | None, typer.Option(metavar="SIZE", help="Such as A5, letter, 6x9 or 148x210mm.")
     ] = None,
     sheet_size: Annotated[
         str | None, typer.Option(metavar="SIZE", help="A4 or letter, for the sheets.")

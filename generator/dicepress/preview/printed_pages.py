@@ -17,8 +17,8 @@ from dicepress.publish import pdf
 from dicepress.publish.output import Output
 from dicepress.publish.pdf import pango
 from dicepress.publish.pdf.chapters import Outline
-from dicepress.publish.pdf.geometry import book_geometry
-from dicepress.publish.pdf.typesetter import Typesetter
+from dicepress.publish.pdf.geometry import text_geometry
+from dicepress.publish.pdf.rulebooks import book_typesetter
 
 _FILE = "pages.pdf"
 _DOTS_ACROSS = 1100
@@ -69,10 +69,8 @@ def _chapter(manuscript: Manuscript, node: Node) -> Output:
 
     alone = replace(manuscript, chapters=tuple(map(kept, manuscript.chapters)))
     for_press = "print" in alone.settings.editions
-    page = book_geometry(alone.settings.page_size, "print" if for_press else "screen")
-    typesetter = Typesetter(
-        alone, alone.pages, _FILE, greyscale=False, chart_width=page.chart_width
-    )
+    page = text_geometry(alone.settings, "print" if for_press else "screen")
+    typesetter = book_typesetter(alone, page, _FILE)
     openers = [each.slug for each, _ in walk(alone.outline) if not each.runs_on]
 
     def lay_out() -> Any:

@@ -113,7 +113,7 @@ def compare_covers(old: Manuscript, new: Manuscript) -> ChapterDiff:
                 text = value if isinstance(value, str) else ", ".join(value)
                 label = f"{settings.word('version')} " * (name == "version")
                 yield Passage("text", label + " ".join(text.split()), name=name)
-        if picture := manuscript.assets.get(settings.cover_image):
+        if picture := manuscript.assets.get(settings.cover_picture):
             yield Passage("text", f"[{settings.word('image')}]", pictures=(picture,))
 
     pairing = paired_passages(list(passages(old)), list(passages(new)))

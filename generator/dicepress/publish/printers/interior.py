@@ -10,7 +10,7 @@ from dicepress.core.remarks import Note
 from dicepress.manuscript.manuscript import Manuscript
 from dicepress.publish.output import Output
 from dicepress.publish.pdf import rulebook
-from dicepress.publish.pdf.geometry import INCH, book_geometry
+from dicepress.publish.pdf.geometry import INCH, text_geometry
 from dicepress.publish.printers.finishing import Finisher
 
 
@@ -20,7 +20,7 @@ def page_count(pdf: bytes) -> int:
 
 def interior(manuscript: Manuscript, edition: Edition) -> Output:
     finisher = Finisher(manuscript, edition, "interior")
-    printer, size = finisher.printer, manuscript.settings.page_size
+    printer, settings = finisher.printer, manuscript.settings
     if manuscript.settings.printing.black_and_white:
         manuscript = replace(manuscript, look=replace(manuscript.look, greyscale=True))
     # A wider gutter can add pages, and so call for a wider one still. A printer has only a few.
@@ -28,12 +28,13 @@ def interior(manuscript: Manuscript, edition: Edition) -> Output:
     while True:
         laid_out = rulebook(manuscript, edition, gutter)
         ((file, pdf),) = laid_out.files.items()
-        page, needed = book_geometry(size, edition, gutter), printer.gutter(page_count(pdf)) * INCH
+        page = text_geometry(settings, edition, gutter)
+        needed = printer.gutter(page_count(pdf)) * INCH
         if needed <= page.inner:
             break
         gutter = needed
     warnings = laid_out.warnings
-    if page.measure != book_geometry(size, "screen").measure:
+    if page.measure != text_geometry(settings, "screen").measure:
         remark = (
             f"{file}: A book this thick needs {gutter / INCH:g} in at the spine, so its lines are "
             "shorter and its page numbers differ from the other editions'."

@@ -35,7 +35,7 @@ def csv_path(figure: Figure) -> str:
 
 def cover_path(manuscript: Manuscript) -> str:
     """Where the site keeps the cover image, if there is one."""
-    image = manuscript.settings.cover_image
+    image = manuscript.settings.cover_picture
     return f"media/cover{PurePosixPath(image).suffix.lower()}" if image in manuscript.assets else ""
 
 
