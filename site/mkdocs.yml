@@ -60,6 +60,7 @@ extra_css:
   - styles/home.css
   - styles/folders.css
   - styles/tools.css
+  - styles/sheets.css
   - styles/themed.css
   - extra.css
 
@@ -69,4 +70,5 @@ extra_javascript:
   - scripts/calculator.js
   - scripts/matchups.js
   - scripts/random-tables.js
+  - scripts/sheets.js
   - extra.js

@@ -8,6 +8,7 @@ from dicepress.figures.style.look import Look
 from dicepress.manuscript.manuscript import Chapter, Manuscript
 from dicepress.prose.page import Heading, Page
 from dicepress.publish.output import Download
+from dicepress.publish.website import website
 from sample_figures import AWKWARD, CHARTS, LONG, at_least, grid
 
 DOWNLOADS = (
@@ -82,6 +83,12 @@ def manuscript(*chapters, assets=None, **settings):
     book = BookSettings(**{"title": "Ash & Oak", **settings})
     chapters = chapters or (chapter("rules", "Rules", "<p>Roll.</p>"),)
     return Manuscript(book, chapters, look=Look(book.accent), assets=assets or {})
+
+
+def save_site(book, folder):
+    for path, data in website(book, DOWNLOADS).files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)
 
 
 def full_manuscript(**settings):

@@ -6,26 +6,35 @@ dicepress.tools("calculator", (root, settings, recall, remember) => {
   const { target: targetBox, keep: keepBox } = root.querySelector("form").elements;
   const tray = root.querySelector(".tray-pool");
   const curve = root.querySelector(".curve");
+  const notice = root.querySelector("[data-unread]");
   const margin = settings.tie_succeeds ? 0 : 1;
   const HIGHEST_TARGET = 999999;
   const PLOT = { left: 42, right: 12, top: 10, bottom: 24 };
 
   const whole = (text) => (/^\d{1,6}$/.test(text ?? "") ? Number(text) : null);
-  // `keep` is Infinity for "all", so that it grows with the pool.
-  const state = {
-    pool: readPool(recall("pool")) ?? settings.pool,
-    target: whole(recall("target")) ?? settings.target,
-    keep: recall("keep") === "all" ? Infinity : whole(recall("keep")) || settings.keep || Infinity,
-  };
+  const state = {};
   let roll;
   let targetAt;
+
+  function showAddress() {
+    const pool = readPool(recall("pool"));
+    Object.assign(state, {
+      pool: pool ?? [...settings.pool],
+      target: whole(recall("target")) ?? settings.target,
+      // Infinity is "all", so that it grows with the pool.
+      keep: recall("keep") === "all" ? Infinity : whole(recall("keep")) || settings.keep || Infinity,
+    });
+    notice?.toggleAttribute("hidden", pool !== null || recall("pool") === null);
+    showPool();
+    showAnswer();
+  }
 
   function readPool(text) {
     if (text === null) return null;
     const pool = [];
-    for (const term of text.toLowerCase().split(/[+ ]+/).filter(Boolean)) {
+    for (const term of text.toLowerCase().replaceAll("d%", "d100").split(/[+ ]+/).filter(Boolean)) {
       const [, count, size] = /^(\d{0,3})d(\d+)$/.exec(term) ?? [];
-      if (!settings.sizes.includes(Number(size))) return null;
+      if (!(size >= 1 && size <= settings.most_sides)) return null;
       pool.push(...Array(Number(count || 1)).fill(Number(size)));
     }
     return pool.length <= settings.most_dice ? pool : null;
@@ -39,10 +48,18 @@ dicepress.tools("calculator", (root, settings, recall, remember) => {
   const kept = () => Math.min(state.keep, state.pool.length);
   const successes = (target) => roll.atLeast(target + margin);
 
+  // An address may hold a die that is not on offer.
+  function dieButton(size) {
+    const offered = root.querySelector(`[data-add="${size}"]`);
+    const button = (offered ?? root.querySelector("[data-add]")).cloneNode(true);
+    if (!offered) button.innerHTML = settings.other_dice[size] ?? settings.other_dice["??"].replaceAll("??", size);
+    return button;
+  }
+
   function showPool() {
     state.pool.sort((a, b) => a - b);
     tray.replaceChildren(...state.pool.map((size, index) => {
-      const button = root.querySelector(`[data-add="${size}"]`).cloneNode(true);
+      const button = dieButton(size);
       for (const name of ["data-add", "aria-disabled"]) button.removeAttribute(name);
       button.dataset.remove = index;
       button.setAttribute("aria-label", `${tray.dataset.removeWord}: d${size}`);
@@ -107,6 +124,7 @@ dicepress.tools("calculator", (root, settings, recall, remember) => {
 
   function change(values, typing) {
     Object.assign(state, values);
+    notice?.toggleAttribute("hidden", true);
     if (values.pool) showPool();
     showAnswer(typing);
     remember({ pool: poolName(), target: state.target, keep: state.keep === Infinity ? "all" : state.keep });
@@ -143,7 +161,7 @@ dicepress.tools("calculator", (root, settings, recall, remember) => {
       }
     });
   }
-  showPool();
-  showAnswer();
+  showAddress();
+  addEventListener("popstate", showAddress);
   new ResizeObserver(drawCurve).observe(root);
 });

@@ -1,4 +1,4 @@
-// Browsers refuse to start a worker from a file on disk, and the search runs in one.
+// Browsers refuse to start a worker from a file on disk, and the theme's own search runs in one.
 // There it runs in a hidden frame instead. The search looks for the name IFrameWorker.
 "use strict";
 

@@ -3,6 +3,7 @@
 
 dicepress.tools("matchups", (root, settings, recall, remember) => {
   const { first, second } = root.querySelector("form").elements;
+  const notice = root.querySelector("[data-unread]");
   const name = (index) => settings.sides[index].name;
 
   function show() {
@@ -31,14 +32,26 @@ dicepress.tools("matchups", (root, settings, recall, remember) => {
     }
   }
 
+  function showAddress() {
+    let understood = true;
+    for (const [at, list] of [first, second].entries()) {
+      const asked = [...list.options].find((option) => name(option.value) === recall(list.name));
+      list.value = asked?.value ?? usual[at];
+      understood &&= Boolean(asked) || recall(list.name) === null;
+    }
+    notice?.toggleAttribute("hidden", understood);
+    show();
+  }
+
   if (second.value === first.value && second.length > 1) second.selectedIndex = 1;
+  const usual = [first.value, second.value];
   for (const list of [first, second]) {
-    const asked = [...list.options].find((option) => name(option.value) === recall(list.name));
-    if (asked) list.value = asked.value;
     list.addEventListener("change", () => {
+      notice?.toggleAttribute("hidden", true);
       show();
       remember({ first: name(first.value), second: name(second.value) });
     });
   }
-  show();
+  showAddress();
+  addEventListener("popstate", showAddress);
 });

@@ -1,20 +1,28 @@
-"""Headless Chromium, from $CHROMIUM or the PATH. Playwright downloads no browser of its own."""
+"""Headless Chromium and Firefox, from $CHROMIUM, $FIREFOX or the PATH. Nothing is downloaded."""
 
 import os
 import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+from readers import ChromiumReader, FirefoxReader, start_firefox
+
+
+def installed(variable, *names):
+    program = os.environ.get(variable) or next(filter(None, map(shutil.which, names)), None)
+    if not program:
+        pytest.fail(f"Install {names[0]}, or name the program in the {variable} variable.")
+    return program
 
 
 @pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright
 
-    program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
-    if not program:
-        pytest.fail("Install Chromium, or name the program in the CHROMIUM environment variable.")
+    program = installed("CHROMIUM", "chromium", "chromium-browser", "google-chrome", "chrome")
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(
             executable_path=program, args=["--disable-gpu", "--disable-quic"]
@@ -28,3 +36,57 @@ def page(browser):
     context = browser.new_context(viewport={"width": 1280, "height": 900})
     yield context.new_page()
     context.close()
+
+
+@pytest.fixture(scope="session")
+def firefox(tmp_path_factory):
+    program = installed("FIREFOX", "firefox-esr", "firefox")
+    with start_firefox(program, tmp_path_factory.mktemp("firefox")) as started:
+        yield started
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def reader(request):
+    if request.param == "chromium":
+        yield ChromiumReader(request.getfixturevalue("page"))
+    else:
+        tab = FirefoxReader(request.getfixturevalue("firefox"))
+        yield tab
+        tab.close()
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="session")
+def sites(tmp_path_factory):
+    """Holds a folder for each book, with its site/ inside."""
+    return tmp_path_factory.mktemp("sites") / "my games"
+
+
+@pytest.fixture(scope="session")
+def host(sites):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=sites)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture
+def visit(reader, host, sites):
+    """Opens "book/page.html". The test fails on a console error or a request outside that site."""
+    bases = ["data:"]
+
+    def go(address, where="served"):
+        book, page = address.split("/", 1)
+        bases.append(f"{host if where == 'served' else sites.as_uri()}/{book}/site/")
+        reader.go(bases[-1] + page)
+        return reader
+
+    yield go
+    reader.run("0")  # Hear the last of what happened.
+    assert (
+        reader.faults + [url for url in reader.requests if not url.startswith(tuple(bases))] == []
+    )

@@ -12,6 +12,7 @@ from dicepress.core.fingerprint import fingerprint
 from dicepress.manuscript.manuscript import Manuscript
 from dicepress.publish.output import Download, Output
 from dicepress.publish.website.config import CONFIG, config_files, own_config
+from dicepress.publish.website.definitions import DEFINITIONS, definitions_script
 from dicepress.publish.website.kept_pages import build_changed
 from dicepress.publish.website.menus import needs_menus
 from dicepress.publish.website.names import DOWNLOADS, HOME, listed_pages, page_names
@@ -89,7 +90,7 @@ def _sources(
     pages = Pages(manuscript, downloads, set_aside).write()
     folder = site_folder(manuscript)
     overrides = {path: folder.pop(path) for path in list(folder) if path.startswith(OVERRIDES)}
-    statics = generated_files(manuscript) | folder
+    statics = generated_files(manuscript) | {DEFINITIONS: definitions_script(manuscript)} | folder
     docs = {path: data for path, data in statics.items() if not path.lower().endswith(_MARKDOWN)}
     docs |= {path: text.encode() for path, text in pages.items()}
     staged = {_DOCS + path: data for path, data in docs.items()}

@@ -59,11 +59,27 @@ def _settings(manuscript: Manuscript, pages: Collection[str]) -> dict[str, Any]:
         "not_found": escape(book.word("not_found")),
         "you_are_here": escape(book.word("you_are_here")),
         "search_name": escape(book.word("search")),
+        "theme_search": _tunes_search(manuscript),
     }
     settings["nav"] = _nav(manuscript, pages)
     if added := _added_pages(manuscript):
         settings["not_in_nav"] = "\n".join(f"/{name}.md" for name in added)
     return settings
+
+
+def _tunes_search(manuscript: Manuscript) -> bool:
+    """A book that has set how the theme's search reads words keeps that search."""
+    import yaml
+
+    if (own := own_config(manuscript)) is None:
+        return False
+    try:
+        plugins = yaml.load(decode(manuscript.assets[own], own), yaml.BaseLoader)["plugins"]
+    except (yaml.YAMLError, LookupError, TypeError):
+        return False  # It has no plugins, or a mistake that MkDocs will name.
+    listed = plugins if isinstance(plugins, list) else [plugins]
+    options = [each.get("search", ()) for each in listed if isinstance(each, dict)]
+    return any(name in each for each in options for name in ("separator", "pipeline", "fields"))
 
 
 def _added_pages(manuscript: Manuscript) -> list[str]:

@@ -24,9 +24,11 @@ from dicepress.publish.templates import render
 from dicepress.publish.website.markup import markdown, parse, raw_block
 from dicepress.publish.website.menus import page_menus
 from dicepress.publish.website.names import DOWNLOADS, HOME, listed_pages, page_names
-from dicepress.publish.website.widgets import widget_settings
+from dicepress.publish.website.sheets import adapt_fields, has_fields
+from dicepress.publish.website.widgets import other_dice, widget_settings
 
 _MOST_SECTIONS = 4
+_SHEET_BOOST = 0.4  # A sheet repeats the rules, so search puts the chapter before it.
 
 
 def csv_path(figure: Figure) -> str:
@@ -50,6 +52,7 @@ class Pages:
     def __post_init__(self) -> None:
         self._names = page_names(self.manuscript) | {f"/{name}": name for name in (HOME, DOWNLOADS)}
         self._chapters = {each.page.slug: each for each in self.manuscript.pages}
+        self._sheets = {each.page.slug for each in self.manuscript.sheets}
         self._menus: dict[str, dict[str, object]] = {}
 
     def write(self) -> dict[str, str]:
@@ -117,6 +120,10 @@ class Pages:
         self._adapt(root, part)
         with located(file=part.page.file):
             body = markdown(root, swap)
+        if has_fields(root):
+            body += f"\n{raw_block(self._layout('entries'))}\n"
+        if part.page.slug in self._sheets:
+            more.setdefault("search", {"boost": _SHEET_BOOST})
         return self._front_matter(part.page.slug, title=escape(part.page.title), **more) + body
 
     def _adapt(self, root: Element, part: Chapter) -> None:
@@ -132,13 +139,15 @@ class Pages:
                     link.set("href", f"downloads/{quote(pdf)}")
                 else:
                     link.tag = "span"
+        adapt_fields(root)
         for table in list(root.iter("table")):
             # A wide table scrolls by itself, and a keyboard must be able to reach it.
             inner = Element("table", {"class": "typed", **table.attrib})
             inner.extend(table)
             table.tag, table.attrib, table[:] = "div", {"class": "scroll"}, [inner]
-            for cell in (*inner.iter("td"), *inner.iter("th")):
-                cell.tail = " "  # Or search would run the cells together.
+        for each in root.iter():
+            if each.tag in ("td", "th", "dt", "dd", "br") and not each.tail:
+                each.tail = " "  # Or search would run the words on either side together.
 
     def _die(self, element: Element) -> str | None:
         classes = element.get("class", "").split()
@@ -182,12 +191,13 @@ class Pages:
             )
         sizes = {*settings.get("sizes", ())}
         sizes.update(size for side in settings.get("sides", ()) for size in side["sizes"])
+        more = {"other_dice": other_dice(sizes)} if name == "calculator" else {}
         return self._layout(
             name,
             id=anchor,
             title=title,
             settings=settings,
-            json=json.dumps({**settings, "suffix": suffix}, separators=(",", ":")),
+            json=json.dumps({**settings, **more, "suffix": suffix}, separators=(",", ":")),
             dice={size: die_svg(size, inline=True) for size in sorted(sizes)},
         )
 

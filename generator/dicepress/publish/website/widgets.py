@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Collection
 from typing import Any
 
 from dicepress.book.limits import CALCULATOR_DICE, CALCULATOR_SIDES
 from dicepress.core.errors import DicepressError, located, suggest
 from dicepress.dice.pool import Pool
+from dicepress.figures.style.dice_art import die_svg
 
 Settings = dict[str, Any]
 
@@ -25,6 +27,12 @@ def widget_settings(name: str, text: str) -> Settings:
             raise DicepressError(
                 "Its settings cannot be read.", fix=f"Place it with {{{{ {name}(…) }}}}."
             ) from None
+
+
+def other_dice(offered: Collection[int]) -> dict[str, str]:
+    """Drawings of the dice that only an address can ask for. The d?? serves for any odd size."""
+    usual = (size for size in (2, 4, 6, 8, 10, 12, 20, 100) if size not in offered)
+    return {size: die_svg(size, inline=True) for size in (*map(str, usual), "??")}
 
 
 def _whole(value: object, name: str, least: int, most: int = 999_999) -> int:
@@ -63,6 +71,7 @@ def _calculator(given: Settings) -> Settings:
         "keep": None if given["keep"] is None else _whole(given["keep"], "keep", 1),
         "tie_succeeds": given["tie_succeeds"],
         "most_dice": CALCULATOR_DICE.value,
+        "most_sides": CALCULATOR_SIDES.value,
     }
 
 
