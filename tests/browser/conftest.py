@@ -77,7 +77,8 @@ def host(sites):
 @pytest.fixture
 def visit(reader, host, sites):
     """Opens "book/page.html". The test fails on a console error or a request outside that site."""
-    bases = ["data:"]
+    # Firefox asks for /favicon.ico by itself on going back.
+    bases = ["data:", f"{host}/favicon.ico"]
 
     def go(address, where="served"):
         book, page = address.split("/", 1)
