@@ -12,8 +12,6 @@ SHADES = 6
 HEAT_STEPS = 11
 SERIES = 6
 
-# Okabe and Ito's blue, orange, green and purple, which colour-blind readers tell apart, and greys.
-_COMPANIONS = ("#0072b2", "#e69f00", "#3d3d3d", "#009e73", "#cc79a7", "#767676")
 _GREYS = ("#000000", "#6b6b6b", "#333333")
 
 
@@ -73,6 +71,8 @@ def accent(look: Look, *, dark: bool = False) -> str:
 def shades(look: Look, *, dark: bool = False) -> tuple[str, ...]:
     """Backgrounds for a table's shade-0 to shade-5. Ordinary text is legible on them all."""
     paper, strongest = (DARK_PAPER, 0.31) if dark else (WHITE, 0.45)
+    if look.theme.black_and_white:
+        strongest = 0.28  # A copier darkens greys.
     colour = accent(look, dark=dark)
     return tuple(mix(colour, paper, strongest * step / (SHADES - 1)) for step in range(SHADES))
 
@@ -80,9 +80,10 @@ def shades(look: Look, *, dark: bool = False) -> tuple[str, ...]:
 def _series(look: Look, paper: str, own: str) -> list[str]:
     if look.grey_figures:
         return [readable(each, paper, 4.6) for each in _GREYS * 2]
-    alike = min(_COMPANIONS, key=lambda each: _hue_distance(each, look.accent))
-    dropped = alike if _hue_distance(alike, look.accent) < 0.2 else _COMPANIONS[-1]
-    return [own, *(readable(each, paper, 4.6) for each in _COMPANIONS if each != dropped)]
+    companions = look.theme.companions
+    alike = min(companions, key=lambda each: _hue_distance(each, look.accent))
+    dropped = alike if _hue_distance(alike, look.accent) < 0.2 else companions[-1]
+    return [own, *(readable(each, paper, 4.6) for each in companions if each != dropped)]
 
 
 def _hue_distance(colour: str, other: str) -> float:

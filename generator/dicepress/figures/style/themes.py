@@ -28,6 +28,9 @@ class Theme:
     initials: bool = False
     """Whether a chapter's first letter is marked, to be set large."""
     contents_on_cover: bool = True
+    companions: tuple[str, ...] = ("#0072b2", "#e69f00", "#3d3d3d", "#009e73", "#cc79a7", "#767676")
+    """For a chart's lines after the first. These are Okabe and Ito's blue, orange, green and
+    purple, which colour-blind readers tell apart, and greys."""
     inks: tuple[tuple[str, str], ...] = ()
     """Colours of its own, by name."""
     charts: tuple[tuple[str, str | float], ...] = ()
@@ -40,5 +43,6 @@ def themes() -> dict[str, Theme]:
     for path in sorted(TEMPLATES.glob("themes/*/theme.toml")):
         table = tomllib.loads(path.read_text(encoding="utf-8"))
         table |= {key: tuple(table.get(key, {}).items()) for key in ("inks", "charts")}
+        table |= {key: tuple(value) for key, value in table.items() if isinstance(value, list)}
         found[path.parent.name] = Theme(path.parent.name, **table)
     return found

@@ -26,6 +26,7 @@ INDEX = "dicepress-index"
 # Fewer terms than this make no index. No more lines than this go on the cover, not on a page.
 _FEWEST_TERMS = 5
 _SHORT_CONTENTS = 8
+_TALL_COVER = 200
 
 
 def rulebook(manuscript: Manuscript, edition: Edition = "screen", gutter: float = 0) -> Output:
@@ -92,13 +93,16 @@ def _front(
     picture = _cover_image(typesetter) if edition not in PRINTER_EDITIONS else ""
     plain = edition in PRINTER_EDITIONS or typesetter.manuscript.look.greyscale
     has_room = typesetter.manuscript.look.theme.contents_on_cover and not picture
-    short = 1 < lines <= _SHORT_CONTENTS and has_room
+    short = 1 < lines <= _SHORT_CONTENTS and has_room and page.height >= _TALL_COVER
+    # A title page keeps inside the margins that a printer asks of text.
+    side = max(0.11 * page.width, page.inner * (edition in PRINTER_EDITIONS))
     return {
         "picture": picture if settings.cover_image else "",
         "under_title": picture if settings.cover_art else "",
         "art": typesetter.draw("cover.svg", "cover.svg", page=page, plain=plain, short=short),
         "plain": plain,
-        "title_size": _title_size(settings.title, page),
+        "title_size": _title_size(settings.title, page, side),
+        "side": side if side > 0.11 * page.width else 0,
         "contents": contents if lines > 1 else [],
         "lines": lines,
         "short": short,
@@ -136,9 +140,9 @@ def _is_picture(data: bytes) -> bool:
     return True
 
 
-def _title_size(title: str, page: Geometry) -> float:
+def _title_size(title: str, page: Geometry, side: float) -> float:
     """In millimetres: the longest word fits a line, and the whole fits the top of the cover."""
-    width, height = 0.78 * page.width, 0.2 * page.height
+    width, height = page.width - 2 * side, 0.2 * page.height
     ems = [sum(map(letter_width, word)) for word in title.split()] or [1]
     longest_word = min(max(ems), 14)
     whole = math.sqrt(width * height / (1.3 * (sum(ems) + 0.25 * len(ems))))
