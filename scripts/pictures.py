@@ -86,7 +86,7 @@ if __name__ == "__main__":
         "themes": themes(
             {
                 build / "rulebook.pdf": "Stakes",
-                example("recipes", build): "Pools",
+                example("recipes", build): "Rolling again",
                 example("pig", build): "Playing well",
             }
         ),

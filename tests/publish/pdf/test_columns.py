@@ -4,6 +4,7 @@ import re
 import pytest
 
 from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import Note, listening
 from dicepress.publish.pdf import rulebook
 from dicepress.publish.pdf.geometry import text_geometry
 from publish.pdf.printed import MM, Printed
@@ -101,9 +102,14 @@ def test_a_chapters_front_matter_overrules_the_book_and_its_last_columns_are_eve
         assert len(lefts(printed, r"Begin\dx")) == count
 
 
-def test_too_many_columns_are_refused_with_the_file():
-    with pytest.raises(DicepressError, match=r"chapters/one\.md, columns: '9'.*\s.*from 1 to 3"):
+def test_too_many_columns_are_refused_for_the_book_and_noted_for_a_chapter():
+    with pytest.raises(DicepressError, match=r"book\.toml, columns: .*no room for 4 columns"):
+        rulebook(book(chapter("One", paragraph(1)), page_size="A6", columns=4))
+    with listening() as remarks:
         rulebook(book(chapter("One", paragraph(1), front_matter={"columns": 9})))
+    (said,) = remarks.warnings
+    assert isinstance(said, Note)
+    assert said.startswith("chapters/one.md: This page cannot have '9' columns.")
 
 
 def test_a_chart_spans_columns_that_are_too_narrow_and_its_labels_keep_their_size():

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from dicepress.book.settings import MOST_COLUMNS
 from dicepress.core.errors import DicepressError
+from dicepress.core.remarks import note
 from dicepress.core.text import key_name
 from dicepress.figures.values import Chart
 from dicepress.manuscript.manuscript import Manuscript
@@ -30,32 +31,25 @@ _SPANNING = {"wide", "art", "columns", "a-to-z", "a-to-z-title", "part-contents"
 def column_counts(manuscript: Manuscript, page: Geometry) -> dict[str, int]:
     """By slug. A file's front matter holds for all its chapters, and a folder's for all in it."""
     pages = {each.page.slug: each.page for each in manuscript.pages}
-    asked = {
-        each.file: _checked(value, page, each.file)
-        for each in pages.values()
-        for key, value in each.front_matter.items()
-        if key_name(str(key)) == "columns" and isinstance(value, int | float | str)
-    }
-    _checked(page.columns, page, "book.toml")
+    counts_above_one = range(2, MOST_COLUMNS + 1)
+    most = max((n for n in counts_above_one if page.column(n) >= _NARROWEST_COLUMN), default=1)
+    fix = f"Write a whole number from 1 to {most}." if most > 1 else "Write 1."
+    if page.columns > most:
+        problem = f"This page has no room for {page.columns} columns."
+        raise DicepressError(problem, file="book.toml", place="columns", fix=fix)
+    asked = {}
+    for each in pages.values():
+        own = {key_name(str(key)): str(value) for key, value in each.front_matter.items()}
+        if (value := own.get("columns", "").strip()) in map(str, range(1, most + 1)):
+            asked[each.file] = int(value)
+        elif value:
+            note(f"{each.file}: This page cannot have '{value[:40]}' columns. {fix}")
     counts: dict[str, int] = {}
     for node, above in walk(manuscript.outline):
         inherited = counts[above[-1].slug] if above else page.columns
-        own = None if node.runs_on else asked.get(pages[node.slug].file.partition("#")[0])
-        counts[node.slug] = own or inherited
+        count = None if node.runs_on else asked.get(pages[node.slug].file.partition("#")[0])
+        counts[node.slug] = count or inherited
     return counts
-
-
-def _checked(value: object, page: Geometry, file: str) -> int:
-    counts = range(2, MOST_COLUMNS + 1)
-    most = max((n for n in counts if page.column(n) >= _NARROWEST_COLUMN), default=1)
-    if str(value).strip() not in map(str, range(1, most + 1)):
-        raise DicepressError(
-            f"'{value}' is not a number of columns that this page has room for.",
-            file=file,
-            place="columns",
-            fix=f"Write a whole number from 1 to {most}." if most > 1 else "Write 1.",
-        )
-    return int(str(value))
 
 
 def chart_fits(chart: Chart, ems: float) -> bool:
