@@ -9,6 +9,7 @@ from dicepress.figures.style.look import Look
 from dicepress.figures.style.themes import themes
 from dicepress.publish.pdf import rulebook
 from dicepress.publish.pdf.placing.mirror import mirrored
+from dicepress.publish.printers.interior import interior
 from publish.pdf.printed import MM, Printed, assert_contents_are_true, assert_tables_are_whole
 from publish.pdf.samples import book, chapter, paragraph, png, three_chapters
 
@@ -96,3 +97,14 @@ def test_a_table_with_code_in_it_shrinks_without_a_warning():
     html = f"<table><tr>{head}<th>xx</th></tr><tr>{row}<td>x</td></tr></table>"
     printed = Printed(rulebook(book(chapter("One", html))))
     assert (printed.warnings, printed.text.count("Strength")) == ((), 8)
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("modern", "A6"), ("classic", "A5 landscape"), ("zine", "8.5x8.5")]
+)
+def test_any_size_and_theme_passes_a_printers_preflight(name, size):
+    settings = BookSettings(title="The Drowned March", theme=name, page_size=size)
+    pages = (chapter("One", paragraph(1, 500)), chapter("Two", paragraph(2)))
+    look = Look(settings.accent, theme=themes()[name])
+    manuscript = replace(book(*pages, look=look), settings=settings)
+    assert interior(manuscript, "drivethru").warnings == ()

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from books import manuscript_of, write_book
 from dicepress.core.errors import DicepressError
 from dicepress.core.remarks import Note, listening
 from dicepress.publish.pdf import rulebook
@@ -137,3 +138,21 @@ def test_a_bold_title_stays_with_its_table():
     html = f"{filler}<p><strong>Finds</strong></p>{rows('t', 5)}{paragraph(1, 200)}"
     printed = Printed(rulebook(book(chapter("One", html))))
     assert printed.page_with("Before") < printed.page_with("Finds") == printed.page_with("tr0c0x")
+
+
+def test_a_writer_chooses_what_spans_even_in_entries_that_run_on(tmp_path):
+    words = "salt and iron " * 30
+    table = "| d6 | Find |\n|---|---|\n" + "".join(f"| {n} | Key{n} |\n" for n in range(6))
+    divided = f"{{% call in_columns(3) %}}\n{table}{{% endcall %}}"
+    files = {
+        "chapters/Beasts/index.md": "---\ncolumns: 2\n---\n# Beasts",
+        "chapters/Beasts/Eel.md": f"# Eel\n\n{{% call wide() %}}\n{'broad ' * 40}\n{{% endcall %}}",
+        "chapters/Beasts/Imp.md": f"# Imp\n\n{words}\n\n{divided}",
+        "chapters/Beasts/Rat.md": f"# Rat\n\n{words}",
+    }
+    made = manuscript_of(write_book(tmp_path, settings='entry_folders = ["Beasts"]', files=files))
+    printed = Printed(rulebook(made))
+    assert (printed.warnings, printed.text.count("salt"), printed.text.count("Key")) == ((), 60, 6)
+    assert len(lefts(printed, "Find")) == 3
+    broad = [word for page in printed.words for word in page if word[0] == "broad"]
+    assert sum(word[2] == broad[0][2] for word in broad) > 10
