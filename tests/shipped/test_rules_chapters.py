@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from dicepress.book.book import open_book
+from dicepress.games.stakes import answers
 from dicepress.manuscript.render import write_chapter
 
 CONTENT = Path(__file__).parents[2] / "content"
@@ -136,3 +137,12 @@ def test_a_failed_opening_is_told_as_a_defeat():
     assert stakes_in(told) == []
     assert "Ines loses the exchange" in told
     assert "puts the tiller over" not in told
+
+
+def test_the_quick_reference_solves_no_exchange_and_so_recommends_no_way_to_play(monkeypatch):
+    for solving in ("_values", "_bounds", "_outcomes"):
+        monkeypatch.delattr(answers, solving)
+    book = open_book(CONTENT, [])
+    sheet = write_chapter(book, book.folder, "quick-reference.md")[0].page.html
+    assert "To play fast.</strong> Add every personal die" in sheet
+    assert "The book says what this costs." in sheet
