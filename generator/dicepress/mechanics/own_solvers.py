@@ -8,6 +8,7 @@ from dicepress.core.errors import TooLargeError
 from dicepress.core.limits import Limit
 from dicepress.core.progress import report
 from dicepress.core.workers import in_threads
+from dicepress.mechanics.kernels import helper, kernel
 from dicepress.solver.advice import TIE
 
-__all__ = ["TIE", "Limit", "TooLargeError", "cached", "in_threads", "report"]
+__all__ = ["TIE", "Limit", "TooLargeError", "cached", "helper", "in_threads", "kernel", "report"]

@@ -31,7 +31,7 @@ from dicepress.games.stakes import rules
 from dicepress.games.stakes.outcomes import Position
 from dicepress.games.stakes.rules import Dice, Rules
 from dicepress.games.stakes.solver import offers, reachable, value_kernels
-from dicepress.games.stakes.solver.compiling import Floats, Ints, Tree
+from dicepress.games.stakes.solver.array_types import Floats, Ints, Tree
 from dicepress.games.stakes.solver.offers import Keeping, Part, Rolling
 from dicepress.games.stakes.solver.reachable import Group, Rows, Search
 from dicepress.games.stakes.solver.rule_arrays import HandArrays, Raises, unpair, with_room
@@ -133,10 +133,19 @@ class Solution:
         rolling, losing, rerolled = group.rolling, prices.losing[some], prices.rerolled[some]
         gains = np.full((*offer_shape(rolling, ceiling), losing.size), BARRED)
         value_kernels.price_offers(
-            *(prices.raises.bounds[some.start :], prices.raises.details, prices.following),
-            *(losing.ravel(), self.values, self.give_in, self.extents, len(spans(rolling.pool))),
+            prices.raises.bounds[some.start :],
+            prices.raises.details,
+            prices.following,
+            losing.ravel(),
+            self.values,
+            self.give_in,
+            self.extents,
+            len(spans(rolling.pool)),
             group.most_dice,
-            *(-rules.to_beat(self.rules, 0), TIE if len(chosen) else 0.0, gains, chosen),
+            -rules.to_beat(self.rules, 0),
+            TIE if len(chosen) else 0.0,
+            gains,
+            chosen,
         )
         if rolling.keeping is Keeping.FIRST:  # A fixed style that cannot pay for its choice loses.
             np.putmask(gains[1:], gains[1:] == BARRED, 0)
@@ -224,9 +233,17 @@ class Solution:
             losing = prices.losing[some].ravel()
             if not group.all_listed:
                 value_kernels.bound_offers(
-                    *(unlisted, spans(rolling.pool), gains),
-                    *(rolling.keeping > Keeping.FIRST, rolling.keeping > Keeping.FEWEST),
-                    *(group.most_dice, losing, rerolling, least, np.empty((4, *sums.shape)), sums),
+                    unlisted,
+                    spans(rolling.pool),
+                    gains,
+                    rolling.keeping > Keeping.FIRST,
+                    rolling.keeping > Keeping.FEWEST,
+                    group.most_dice,
+                    losing,
+                    rerolling,
+                    least,
+                    np.empty((4, *sums.shape)),
+                    sums,
                 )
             value_kernels.record_values(
                 sums, outcomes, rerolling, losing, rows[some], self.extents, self.rolled

@@ -21,8 +21,8 @@ from dicepress.games.stakes import limits, rules
 from dicepress.games.stakes.outcomes import Bounds, Position
 from dicepress.games.stakes.rules import Hand, Rules
 from dicepress.games.stakes.solver import offers, pair_kernels
+from dicepress.games.stakes.solver.array_types import Floats, Ints
 from dicepress.games.stakes.solver.best_play import Solution, shared_solution, spans
-from dicepress.games.stakes.solver.compiling import Floats, Ints
 from dicepress.games.stakes.solver.offers import Keeping, Rolling
 from dicepress.games.stakes.solver.reachable import Group, Rows, Search
 from dicepress.games.stakes.solver.rule_arrays import HandArrays, with_room
@@ -30,6 +30,7 @@ from dicepress.mechanics.own_solvers import TooLargeError
 
 # All of these affect only the speed. They were tuned on the benchmarks.
 _FIRST_THRESHOLD, _LAST_THRESHOLD = 0.5, 1e-14
+_FEW_DICE, _LIKELY_THRESHOLD = 18, 1 / 65
 _MARGIN, _LONGEST_STEP = 0.55, 0.0015
 _LESSER_TOTAL = 0.5  # How often a roll offers one less than some total, beside that total.
 _FAINT = 0.3
@@ -158,9 +159,13 @@ def _close_in(game: Rules, positions: Sequence[Position], within: float) -> list
 def _narrowing(
     arrays: HandArrays, positions: Sequence[Position], within: float
 ) -> Iterator[list[Bounds]]:
-    least = within * _FIRST_THRESHOLD
+    hands = positions[0].mover, positions[0].other
+    health = sum(hand.health for hand in hands)
+    dice = sum(len(hand.pool) + len(hand.personal) for hand in hands)
+    # In a small exchange even a rough attempt costs half as much as one that is likely to do.
+    least = within * (_FIRST_THRESHOLD if health or dice > _FEW_DICE else _LIKELY_THRESHOLD)
     # The error goes roughly as this power of the threshold.
-    power = 0.85 + 0.17 * min(positions[0].mover.health + positions[0].other.health, 4)
+    power = 0.85 + 0.17 * min(health, 4)
     while least > _LAST_THRESHOLD:
         solution = Solution(arrays, sides=2)
         solution.solve(list(positions), LikelySearch(arrays, solution.rows, least))

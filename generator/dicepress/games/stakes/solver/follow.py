@@ -13,6 +13,7 @@ import numpy as np
 from dicepress.games.stakes import limits, rules
 from dicepress.games.stakes.outcomes import Outcomes, Position
 from dicepress.games.stakes.solver import offers, pair_kernels, reachable, value_kernels
+from dicepress.games.stakes.solver.array_types import Floats, Ints, Tree
 from dicepress.games.stakes.solver.best_play import (
     Prices,
     Solution,
@@ -21,7 +22,6 @@ from dicepress.games.stakes.solver.best_play import (
     offer_shape,
     spans,
 )
-from dicepress.games.stakes.solver.compiling import Floats, Ints, Tree
 from dicepress.games.stakes.solver.offers import Keeping, Rolling
 from dicepress.games.stakes.solver.reachable import Group
 from dicepress.games.stakes.solver.rule_arrays import HEALTH_STAGE, distinct, unpair

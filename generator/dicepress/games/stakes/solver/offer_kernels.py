@@ -14,7 +14,8 @@ is the fewest for the targets from the floor up.
 
 import numpy as np
 
-from dicepress.games.stakes.solver.compiling import Floats, Ints, Tree, kernel
+from dicepress.games.stakes.solver.array_types import Floats, Ints, Tree
+from dicepress.mechanics.own_solvers import kernel
 
 NO_GAPS, NEAR_GAPS, ALL_GAPS = 0, 1, 2
 

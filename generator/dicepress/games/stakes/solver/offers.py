@@ -24,7 +24,7 @@ import numpy as np
 from dicepress.games.stakes import limits, rules
 from dicepress.games.stakes.rules import Dice
 from dicepress.games.stakes.solver import offer_kernels
-from dicepress.games.stakes.solver.compiling import Floats, Ints, Tree
+from dicepress.games.stakes.solver.array_types import Floats, Ints, Tree
 from dicepress.games.stakes.solver.offer_kernels import ALL_GAPS, NEAR_GAPS, NO_GAPS
 from dicepress.mechanics.own_solvers import TooLargeError, in_threads
 

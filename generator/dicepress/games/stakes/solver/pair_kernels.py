@@ -1,6 +1,7 @@
 """The compiled loops that find which pairs of hands can follow which. See `rule_arrays`."""
 
-from dicepress.games.stakes.solver.compiling import Floats, Ints, kernel
+from dicepress.games.stakes.solver.array_types import Floats, Ints
+from dicepress.mechanics.own_solvers import kernel
 
 REST_BITS, HAND_BITS = 15, 31
 # The columns of a raise. Its handful counts on from the last one if it matches.
@@ -107,6 +108,8 @@ def weigh_totals(
                 if any_number:  # Any lower target can be answered with these dice too.
                     passing += weight if target >= dice else weights[pair, :dice].sum()
                     weight = passing
+                if not weight and not (target + 1 < targets and weights[pair, target + 1]):
+                    continue
                 for n in range(chances.shape[2]):
                     totals[pair, 0, dice, target + 1 + n] += weight * chances[dice, target, n]
                     fewest += chances[dice, target, n]

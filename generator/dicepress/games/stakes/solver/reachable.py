@@ -10,7 +10,7 @@ import numpy as np
 
 from dicepress.games.stakes import limits, rules
 from dicepress.games.stakes.solver import offers, pair_kernels
-from dicepress.games.stakes.solver.compiling import Ints
+from dicepress.games.stakes.solver.array_types import Ints
 from dicepress.games.stakes.solver.offers import Band, Part, Rolling
 from dicepress.games.stakes.solver.rule_arrays import HandArrays, with_room
 

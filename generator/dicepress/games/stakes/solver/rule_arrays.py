@@ -13,7 +13,7 @@ from dicepress.games.stakes import limits, rules, styles
 from dicepress.games.stakes.outcomes import Position
 from dicepress.games.stakes.rules import Dice, Hand, Payment, Rules
 from dicepress.games.stakes.solver import pair_kernels
-from dicepress.games.stakes.solver.compiling import Ints
+from dicepress.games.stakes.solver.array_types import Ints
 from dicepress.games.stakes.solver.offers import Keeping, Rolling
 from dicepress.games.stakes.solver.pair_kernels import HAND_BITS, REST_BITS
 from dicepress.mechanics.own_solvers import TooLargeError

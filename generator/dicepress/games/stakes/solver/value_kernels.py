@@ -7,7 +7,8 @@ otherwise two *sides*, low and high. A *lane* is one side of one pair.
 
 import numpy as np
 
-from dicepress.games.stakes.solver.compiling import Floats, Ints, Tree, kernel
+from dicepress.games.stakes.solver.array_types import Floats, Ints, Tree
+from dicepress.mechanics.own_solvers import kernel
 
 BARRED = -4.0  # The gain of an offer that cannot be paid for: less than any other.
 _NOISE = 1e-14
