@@ -198,7 +198,7 @@ FORMS = (
 
 
 def seen(version):
-    return [(part.page.html, part.figures) for part in version.manuscript.parts]
+    return [(part.page.html, part.figures) for part in version.manuscript.texts]
 
 
 @pytest.mark.parametrize("seed", range(40))

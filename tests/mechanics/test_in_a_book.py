@@ -88,7 +88,7 @@ def test_a_figure_lists_just_the_rules_read_in_every_build(tmp_path, use, questi
     for before in ("", "{{ race.play().length }}", "An edit."):
         chapter = f"{before}\n\n{{{{ table({question!r}, rows={rows}) }}}}"
         book = race(tmp_path / "book", chapter, '[race]\nluck = "62.5%"')
-        (part,) = manuscript_of(book).parts
+        (part,) = manuscript_of(book).texts
         assert (part.figures[0].note, part.warnings) == (note, ())
 
 
@@ -103,12 +103,12 @@ class Questions:
 """
     chapter = "{{ table('race.to(n)', rows={'n': [4, 11]}) }}"
     book = race(tmp_path, chapter, "[race]\ntarget = 8\nstep = 2", source)
-    assert manuscript_of(book).parts[0].figures[0].note == "Assumes step 2."
+    assert manuscript_of(book).texts[0].figures[0].note == "Assumes step 2."
 
 
 def test_a_remembered_result_hides_no_rule(tmp_path):
     chapter = "{{ race.again(1) }}\n\n{{ table('race.again(n)', rows={'n': [2, 3]}) }}"
-    assert "step 1" in manuscript_of(race(tmp_path, chapter)).parts[0].figures[0].note
+    assert "step 1" in manuscript_of(race(tmp_path, chapter)).texts[0].figures[0].note
 
 
 @pytest.mark.parametrize("source", [RACE, RACE.replace("class Settings", "class Other")])
@@ -116,7 +116,7 @@ def test_a_rule_typed_as_a_percentage_can_be_returned(tmp_path, source):
     book = race(tmp_path, "Luck is {{ race.luck() }}.", '[race]\nluck = "62.5%"', source)
     for _ in ("worked out", "stored"):
         assert ask(book, "race.luck()").json == {"value": 0.625, "exact": "5/8"}
-    assert "Luck is 62.5%." in manuscript_of(book).parts[0].page.html
+    assert "Luck is 62.5%." in manuscript_of(book).texts[0].page.html
 
 
 def test_a_dataclass_is_data_in_json(tmp_path):
@@ -160,7 +160,7 @@ def test_a_chapter_follows_an_imported_file_and_books_stay_apart(tmp_path, use):
         book = race(
             tmp_path / name, "Is {{ race.x() }}.", "", source, **{"cards.py": f"X = {value}"}
         )
-        assert f"Is {value}." in manuscript_of(book).parts[0].page.html
+        assert f"Is {value}." in manuscript_of(book).texts[0].page.html
     assert "has no cards.py" in ask(race(tmp_path / "c", source=source), "race.x()").err
 
 
@@ -216,7 +216,7 @@ def test_pig_alone_and_its_example_under_other_rules(tmp_path):
     assert ask(pig, "solo.play(rules.pig).value").json["value"] == pytest.approx(12.545, abs=5e-4)
     for name in ("1-rules.md", "2-playing-well.md"):
         (pig / "chapters" / name).unlink()
-    part = manuscript_of(pig, "pig.die=d4", "pig.target=20").parts[0]
+    part = manuscript_of(pig, "pig.die=d4", "pig.target=20").texts[0]
     assert "You hold, with a score of 11." in part.page.html
     assert len(part.warnings) == 3
 

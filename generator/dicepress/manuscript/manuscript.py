@@ -143,16 +143,17 @@ class Manuscript:
         return (*filter(None, [self.quick_reference]), *self.handouts)
 
     @property
-    def parts(self) -> tuple[Chapter, ...]:
+    def texts(self) -> tuple[Chapter, ...]:
+        """The chapters and the sheets."""
         return (*self.chapters, *self.sheets)
 
     @property
     def figures(self) -> tuple[Figure, ...]:
         """Each table and chart once, in reading order."""
-        return tuple({figure.id: figure for part in self.parts for figure in part.figures}.values())
+        return tuple({figure.id: figure for text in self.texts for figure in text.figures}.values())
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        parts = (*self.parts, *self.extras)
-        said = (each for part in parts for each in (*part.warnings, *part.page.warnings))
+        texts = (*self.texts, *self.extras)
+        said = (each for text in texts for each in (*text.warnings, *text.page.warnings))
         return once_for_each_kind([*said, *self.remarks])

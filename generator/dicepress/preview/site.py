@@ -43,7 +43,7 @@ class Site:
 
     def _follow_chapters(self, manuscript: Manuscript) -> None:
         names = page_names(manuscript)
-        now = {f"{names[each.page.slug]}.html": each for each in manuscript.parts}
+        now = {f"{names[each.page.slug]}.html": each for each in manuscript.texts}
         gone = [name for name in self._chapters if name not in now and name not in self._moved]
         come = [name for name in now if name not in self._files]
         pairing = paired_chapters([self._chapters[n] for n in gone], [now[n] for n in come])

@@ -34,8 +34,8 @@ def what_moved(saved: Book, before: Version, book: Book) -> Iterator[dict[str, A
         aims = _aims(book, before.checks, before.checks)
         yield {"aims": aims, "figures": [], "sentences": [], "warnings": []}
         return
-    parts = (each.page.file for each in before.manuscript.parts)
-    files = [file for file in parts if book.folder.has(file)]
+    texts = (each.page.file for each in before.manuscript.texts)
+    files = [file for file in texts if book.folder.has(file)]
     slow = [file for file in files if needs_a_solver(book, file)]
     shown, so_far = _Shown(book, before.manuscript), {}
 

@@ -54,16 +54,16 @@ def _printed(book: Book, manuscript: Manuscript, target: str) -> str:
     if target in ("tables", "charts"):
         kind = Table if target == "tables" else Chart
         return fingerprint([each for each in manuscript.figures if isinstance(each, kind)])
-    parts = {
+    texts = {
         "rulebook": manuscript.chapters,
         "epub": manuscript.chapters,
         "quickref": tuple(filter(None, [manuscript.quick_reference])),
         "handouts": manuscript.handouts,
-    }.get(target, manuscript.parts)
+    }.get(target, manuscript.texts)
     if target in _SHEETS:
-        parts = tuple(manuscript.alone.get(each.page.file, each) for each in parts)
+        texts = tuple(manuscript.alone.get(each.page.file, each) for each in texts)
     settings = manuscript.settings
     tree = () if target in _SHEETS else manuscript.tree
     return fingerprint(
-        (parts, tree, settings.title, settings.subtitle, settings.version, manuscript.look)
+        (texts, tree, settings.title, settings.subtitle, settings.version, manuscript.look)
     )

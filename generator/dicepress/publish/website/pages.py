@@ -237,16 +237,16 @@ class Pages:
 
     def _downloads(self) -> str:
         groups, seen = [], set()
-        for part in self.manuscript.parts:
+        for text in self.manuscript.texts:
             tables = []
-            for figure in part.figures:
+            for figure in text.figures:
                 if figure.id not in seen:
                     seen.add(figure.id)
                     tables.append(
                         {"title": figure.title or figure.id, "url": quote(csv_path(figure))}
                     )
             if tables:
-                groups.append({"title": part.page.title, "tables": tables})
+                groups.append({"title": text.page.title, "tables": tables})
         html = self._layout("downloads", pdfs=self._pdfs(), groups=groups)
         title = escape(self.manuscript.settings.word("downloads"))
         return self._only_listing(f"/{DOWNLOADS}", html, title=title, hide=["toc"])
