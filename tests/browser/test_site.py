@@ -1,13 +1,11 @@
 """The site's pages in a browser: served under a sub-path, and opened from a folder."""
 
-import os
-from pathlib import Path
-
 import pytest
 
 from dicepress.book.book import open_book
 from dicepress.core.resources import SHIPPED_BOOK
 from dicepress.manuscript.chapters import write_manuscript
+from in_a_browser import serious_findings
 from readers import overflowing
 from sample_site import full_manuscript, save_site
 
@@ -22,18 +20,6 @@ def books(sites):
     save_site(full_manuscript(), sites / "game")
     save_site(full_manuscript(accent="#ffe14d"), sites / "pale")
     save_site(full_manuscript(accent="#7a7a7a"), sites / "middling")
-
-
-def serious_findings(page):
-    if "AXE_CORE" not in os.environ:
-        pytest.fail("Set AXE_CORE to the folder of npm's axe-core package, as nox -s browser does.")
-    page.evaluate(Path(os.environ["AXE_CORE"], "axe.min.js").read_text(encoding="utf-8"))
-    return [
-        (each["id"], node["html"][:100], node["failureSummary"][:250])
-        for each in page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-        for node in each["nodes"][:3]
-        if each["impact"] in ("serious", "critical")
-    ]
 
 
 @pytest.mark.parametrize("where", ["served", "folder"])

@@ -1,12 +1,20 @@
 import shutil
 
 import pytest
-from playwright.sync_api import expect
 
 from dicepress.core.resources import TEMPLATES
 from in_a_browser import serious_findings, serving
 
 pytestmark = pytest.mark.browser
+
+
+def expect(thing):
+    """Playwright is imported late, since the other tests are collected without it."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    return expect(thing)
+
 
 MORE_RULES = """
 [more]
@@ -41,7 +49,6 @@ def rules(served, page):
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda r: r.url.startswith((address, "data:")) or faults.append(r.url))
     page.set_default_timeout(30_000)
-    expect.set_options(timeout=30_000)
     page.goto(f"{address}workbench/")
     page.locator(".aim").wait_for()
     yield file

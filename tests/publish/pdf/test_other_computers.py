@@ -7,6 +7,7 @@ from http.client import HTTPConnection
 import pytest
 
 from dicepress.preview.server import HOST, Preview
+from dicepress.preview.site import Site
 from dicepress.publish.pdf import harfbuzz_note, pango, rulebook
 from publish.pdf.printed import Printed
 from publish.pdf.samples import book, chapter
@@ -27,10 +28,11 @@ def test_a_pdf_keeps_its_styles_whatever_the_registry_says():
 
 
 @pytest.mark.usefixtures("_wrong_registry")
-def test_the_preview_gives_true_types_whatever_the_registry_says():
+def test_the_preview_gives_true_types_whatever_the_registry_says(monkeypatch):
     types = {"a.css": "text/css", "a.js": "text/javascript", "a.SVG": "image/svg+xml"}
-    with Preview(0) as preview:
-        preview.show(dict.fromkeys(types, b""))
+    site = Site()
+    monkeypatch.setattr(site, "now", lambda: (dict.fromkeys(types, b""), ""))
+    with Preview(0, site, None) as preview:
         for name, kind in types.items():
             threading.Thread(target=preview.handle_request, daemon=True).start()
             connection = HTTPConnection(HOST, preview.server_port, timeout=30)
