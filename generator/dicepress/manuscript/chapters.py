@@ -16,7 +16,7 @@ from dicepress.core.workers import in_processes
 from dicepress.figures.style.look import Look
 from dicepress.figures.style.themes import themes
 from dicepress.figures.values import Figure, with_free_id
-from dicepress.manuscript.manuscript import Chapter, Deck, Manuscript
+from dicepress.manuscript.manuscript import CardSet, Chapter, Manuscript
 from dicepress.manuscript.order.arranging import arranged
 from dicepress.manuscript.order.files import at_setting, chapter_files, markdown_in
 from dicepress.manuscript.order.growing import folder_pages, unmarked, with_tree
@@ -97,7 +97,7 @@ def _by_itself(part: Chapter) -> Chapter:
     return unmarked(replace(bound, page=replace(bound.page, warnings=part.page.warnings)))
 
 
-def _with_cards_bound(deck: Deck) -> Deck:
+def _with_cards_bound(deck: CardSet) -> CardSet:
     taken: dict[str, Figure] = {}
     cards = (
         replace(card, chapter=_by_itself(_with_own_ids(card.chapter, taken))) for card in deck.cards
@@ -142,7 +142,7 @@ def _write(book: Book, keys: Mapping[str, str], as_decks: bool = False) -> dict[
 
 
 def _written(book: Book, files: Sequence[str], *, as_decks: bool = False) -> list[Any]:
-    """A Chapter for each file, or a Deck."""
+    """A Chapter for each file, or a CardSet."""
     keys = _keys(book, files)
     if as_decks:
         keys = {file: fingerprint((key, "deck")) for file, key in keys.items()}

@@ -12,7 +12,7 @@ from dicepress.core.errors import DicepressError, TooLargeError, located, sugges
 from dicepress.core.reads import reading
 from dicepress.core.text import slug
 from dicepress.manuscript.deck_design import Design, read_design
-from dicepress.manuscript.manuscript import Card, Deck
+from dicepress.manuscript.manuscript import Card, CardSet
 from dicepress.manuscript.render import write_chapter
 from dicepress.prose.names import file_title
 from dicepress.prose.source.prepare import prepare
@@ -23,7 +23,7 @@ from dicepress.values.display import show
 MOST_CARDS = 1000
 
 
-def write_deck(book: Book, folder: BookFolder, file: str) -> tuple[Deck, set[str]]:
+def write_deck(book: Book, folder: BookFolder, file: str) -> tuple[CardSet, set[str]]:
     """The deck, and the rules that it read."""
     questions = Questions(book)
     with located(file=file), reading(questions.origins.read):
@@ -47,7 +47,7 @@ def write_deck(book: Book, folder: BookFolder, file: str) -> tuple[Deck, set[str
                 )
             read |= rules
     name = slug(PurePosixPath(file).relative_to("cards").with_suffix("").as_posix()) or "cards"
-    return Deck(file, name, design.deck or file_title(file), design.size, tuple(cards)), read
+    return CardSet(file, name, design.deck or file_title(file), design.size, tuple(cards)), read
 
 
 def _rows(questions: Questions, roster: str) -> list[tuple[str, Any]]:

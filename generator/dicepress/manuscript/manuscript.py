@@ -64,7 +64,7 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Deck:
+class CardSet:
     file: str
     name: str
     """For its outputs' names."""
@@ -99,7 +99,7 @@ class Manuscript:
     chapters, and a SUMMARY.md."""
     remarks: tuple[str, ...] = ()
     """Warnings and notes about the order."""
-    decks: tuple[Deck, ...] = ()
+    decks: tuple[CardSet, ...] = ()
     blurb: Chapter | None = None
     """This and the decks are answered only when their outputs are wanted."""
 

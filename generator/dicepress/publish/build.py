@@ -15,7 +15,7 @@ from dicepress.figures.charts.formats import chart_files
 from dicepress.figures.style.look import Look
 from dicepress.figures.tables.formats import table_csv
 from dicepress.figures.values import Chart, Table
-from dicepress.manuscript.manuscript import Deck, Manuscript
+from dicepress.manuscript.manuscript import CardSet, Manuscript
 from dicepress.publish import epub, pdf
 from dicepress.publish.output import Download, Output
 from dicepress.publish.website import website
@@ -63,7 +63,7 @@ def _cover(outside: Manuscript, edition: Edition, inside: Output) -> Output:
     return cover(outside, edition, page_count(*inside.files.values()))
 
 
-def _deck(manuscript: Manuscript, deck: Deck, pdf_x: bool) -> Output:
+def _deck(manuscript: Manuscript, deck: CardSet, pdf_x: bool) -> Output:
     from dicepress.publish.cards.decks import deck_files
 
     return deck_files(manuscript, deck, pdf_x)

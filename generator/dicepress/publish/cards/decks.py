@@ -1,7 +1,7 @@
 """All the files of one deck."""
 
 from dicepress.core.remarks import Note
-from dicepress.manuscript.manuscript import Deck, Manuscript
+from dicepress.manuscript.manuscript import CardSet, Manuscript
 from dicepress.publish.cards.faces import faces
 from dicepress.publish.cards.sheets import sheet_sides
 from dicepress.publish.cards.tabletop import tabletop_pictures
@@ -16,7 +16,7 @@ _MM = POINTS / INCH
 _AT_FULL_SIZE = {"/PrintScaling": "/None", "/Duplex": "/DuplexFlipLongEdge"}
 
 
-def deck_files(manuscript: Manuscript, deck: Deck, pdf_x: bool = False) -> Output:
+def deck_files(manuscript: Manuscript, deck: CardSet, pdf_x: bool = False) -> Output:
     if not deck.cards:
         return Output({}, (Note(f"{deck.file}: Its roster gives no cards."),))
     finisher = Finisher(manuscript, "drivethru", "cards") if pdf_x else None

@@ -7,12 +7,12 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from dicepress.figures.style.colours import inks
-from dicepress.manuscript.manuscript import Card, Deck, Manuscript
+from dicepress.manuscript.manuscript import Card, CardSet, Manuscript
 from dicepress.prose.html.tree import plain_text
 from dicepress.prose.names import file_title
 from dicepress.publish.pdf.geometry import BLEED, INCH, Geometry
 from dicepress.publish.pdf.internals.text_edges import runs_into_margin
-from dicepress.publish.pdf.markup import Part
+from dicepress.publish.pdf.markup import PreparedText
 from dicepress.publish.pdf.rulebooks import letter_width
 from dicepress.publish.pdf.tree import has_class, inner_html
 from dicepress.publish.pdf.typesetter import Typesetter
@@ -42,7 +42,7 @@ class _Face:
     accent: str = ""
 
 
-def _geometry(deck: Deck, scale: float = 1) -> Geometry:
+def _geometry(deck: CardSet, scale: float = 1) -> Geometry:
     """Type shrinks more slowly than the card, to stay legible on a small one."""
     zoom = (min(deck.size) / _POKER_WIDTH) ** 0.6
     margin = max(4.6 * zoom, BLEED)
@@ -50,7 +50,7 @@ def _geometry(deck: Deck, scale: float = 1) -> Geometry:
     return Geometry(*deck.size, margin, margin + 4.6 * zoom, margin, margin, size, BLEED)
 
 
-def faces(manuscript: Manuscript, deck: Deck) -> Faces:
+def faces(manuscript: Manuscript, deck: CardSet) -> Faces:
     chapters = tuple(card.chapter for card in deck.cards)
     width = _geometry(deck).measure
     typesetter = Typesetter(manuscript, chapters, deck.file, greyscale=False, chart_width=width)
@@ -59,8 +59,8 @@ def faces(manuscript: Manuscript, deck: Deck) -> Faces:
     usual = _Face("usual-back", accent=accents.pop() if len(accents) == 1 else "")
     names: dict[_Face, str] = {}
     pairs = []
-    for card, part in zip(deck.cards, typesetter.parts, strict=True):
-        front, back = _sides(deck, card, part, usual)
+    for card, text in zip(deck.cards, typesetter.texts, strict=True):
+        front, back = _sides(deck, card, text, usual)
         names.setdefault(front, f"The card '{card.name}'")
         names.setdefault(back, f"The back of the card '{card.name}'")
         pairs += [(front, back)] * card.copies
@@ -87,16 +87,16 @@ def faces(manuscript: Manuscript, deck: Deck) -> Faces:
     )
 
 
-def _sides(deck: Deck, card: Card, part: Part, usual: _Face) -> tuple[_Face, _Face]:
+def _sides(deck: CardSet, card: Card, text: PreparedText, usual: _Face) -> tuple[_Face, _Face]:
     """What follows a page break is the back."""
     front, back = Element("body"), Element("body")
-    front.text, side = part.body.text, front
-    for block in part.body:
+    front.text, side = text.body.text, front
+    for block in text.body:
         if has_class(block, "page-break"):
             side = back
         else:
             side.append(block)
-    heading = part.heading
+    heading = text.heading
     if plain_text(heading) == file_title(deck.file):
         heading = Element("h1")
         heading.text = card.name
@@ -115,7 +115,7 @@ def _sides(deck: Deck, card: Card, part: Part, usual: _Face) -> tuple[_Face, _Fa
 
 
 class _Layout:
-    def __init__(self, typesetter: Typesetter, deck: Deck) -> None:
+    def __init__(self, typesetter: Typesetter, deck: CardSet) -> None:
         self._typesetter, self._deck = typesetter, deck
         self.documents: list[Any] = []
         self.too_full: list[_Face] = []

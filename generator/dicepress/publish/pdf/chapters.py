@@ -12,7 +12,7 @@ from dicepress.manuscript.tree import Node, walk
 from dicepress.prose.html.tree import HEADINGS, plain_text
 from dicepress.prose.names import by_letter
 from dicepress.publish.numbering import numbers, roman
-from dicepress.publish.pdf.markup import Part
+from dicepress.publish.pdf.markup import PreparedText
 from dicepress.publish.pdf.placing import art
 from dicepress.publish.pdf.placing.columns import in_columns
 from dicepress.publish.pdf.tree import add_class, inner_html
@@ -27,13 +27,13 @@ _SHORT_ENTRY = 320
 _SUBTITLE = 70
 
 
-def chapter_values(part: Part, body: Element) -> dict[str, Any]:
+def chapter_values(text: PreparedText, body: Element) -> dict[str, Any]:
     return {
-        "file": part.file,
-        "id": part.heading.get("id"),
-        "title": plain_text(part.heading),
-        "running_head": part.heading.get("data-head", ""),
-        "heading": inner_html(part.heading),
+        "file": text.file,
+        "id": text.heading.get("id"),
+        "title": plain_text(text.heading),
+        "running_head": text.heading.get("data-head", ""),
+        "heading": inner_html(text.heading),
         "html": inner_html(body),
         "number": 0,
         "art": "",
@@ -50,20 +50,20 @@ class Outline:
         self._columns = typesetter.columns.counts if typesetter.columns else {}
         self._word = typesetter.manuscript.settings.word
         nodes = list(walk(typesetter.manuscript.outline))
-        self._parts = {
-            node.slug: part for (node, _), part in zip(nodes, typesetter.parts, strict=True)
+        self._texts = {
+            node.slug: text for (node, _), text in zip(nodes, typesetter.texts, strict=True)
         }
         self._openers = [(node, above) for node, above in nodes if not node.runs_on]
         self._numbers = numbers(typesetter.manuscript.outline, self._title, self._word)
 
     def _title(self, node: Node) -> str:
-        return plain_text(self._parts[node.slug].heading)
+        return plain_text(self._texts[node.slug].heading)
 
     def _line(self, node: Node, depth: int = 0) -> dict[str, Any]:
         number = self._numbers.get(node.slug, 0)
         is_part = node.kind == "part"
         return {
-            "id": self._parts[node.slug].heading.get("id"),
+            "id": self._texts[node.slug].heading.get("id"),
             "title": self._title(node),
             "number": 0 if is_part else number,
             "label": f"{self._word('part')} {roman(number)}" if is_part and number else "",
@@ -74,7 +74,7 @@ class Outline:
 
     def _sections(self, node: Node) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
         """Its own headings, and what runs on under it and is in no alphabetical list."""
-        headings = self._parts[node.slug].chapter.page.headings
+        headings = self._texts[node.slug].chapter.page.headings
         own = [{"id": each.id, "title": each.text} for each in headings if each.level == 2]
         kinds = ("group",) if node.a_to_z else ("group", "entry")
         return own, [self._line(child) for child in node.children if child.kind in kinds]
@@ -96,11 +96,11 @@ class Outline:
         """Parts and sections too. What runs on is in the `html` of the one that it follows."""
         manuscript = self._typesetter.manuscript
         for place, (node, above) in enumerate(self._openers):
-            part, line = self._parts[node.slug], self._line(node, len(above))
-            body, picture = art.without_opener(part.body, manuscript)
+            text, line = self._texts[node.slug], self._line(node, len(above))
+            body, picture = art.without_opener(text.body, manuscript)
             if manuscript.look.theme.initials and not manuscript.settings.right_to_left:
                 art.mark_initial(body)
-            values = chapter_values(part, body) | line | {"picture": picture}
+            values = chapter_values(text, body) | line | {"picture": picture}
             number = line["number"] if line["number"] <= _MOST_ON_A_DIE else 0
             name = f"opener-{place}.svg"
             values["art"] = self._typesetter.draw("opener.svg", name, number=number, place=place)
@@ -125,15 +125,15 @@ class Outline:
         )
 
     def _entry(self, node: Node, groups: int, depth: int) -> dict[str, Any]:
-        part = self._parts[node.slug]
-        body = copy.deepcopy(part.body)
+        text = self._texts[node.slug]
+        body = copy.deepcopy(text.body)
         for heading in [each for each in body.iter() if each.tag in HEADINGS]:
             heading.set("data-rank", heading.tag[1])
             heading.tag = f"h{min(6, int(heading.tag[1]) + 1 + groups)}"
         if len(body) > 1 and body[0].tag == "p" and len(plain_text(body[0])) <= _SUBTITLE:
             add_class(body[0], "lead-in")
         bulky = any(each.tag in ("figure", "table", "img") for each in body.iter())
-        return chapter_values(part, body) | {
+        return chapter_values(text, body) | {
             "kind": node.kind,
             "level": min(6, 2 + groups),
             "depth": depth + 1 + groups,

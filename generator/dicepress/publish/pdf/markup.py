@@ -32,8 +32,8 @@ _BOXES = ("rule", "example", "advice")
 
 
 @dataclass(frozen=True)
-class Part:
-    """A chapter or a sheet."""
+class PreparedText:
+    """A chapter, a sheet or a card, ready to be laid out."""
 
     chapter: Chapter
     heading: Element
@@ -58,8 +58,8 @@ def prepare(
     resources: Resources,
     chart_width: float,
     columns: Columns | None = None,
-) -> tuple[list[Part], list[str]]:
-    """The parts, and warnings about their links. `chart_width` is in points."""
+) -> tuple[list[PreparedText], list[str]]:
+    """The texts, and warnings about their links. `chart_width` is in points."""
     trees = [parse(chapter.page.html) for chapter in chapters]
     for chapter, tree in zip(chapters, trees, strict=True):
         _place_figures(tree, chapter, manuscript.look, resources, chart_width, columns)
@@ -80,17 +80,17 @@ def prepare(
         for chapter, tree in zip(chapters, trees, strict=True)
         for text in _cut_dead_links(tree, anchors, slugs)
     ]
-    return [_part(*pair) for pair in zip(chapters, trees, strict=True)], warnings
+    return [_prepared(*pair) for pair in zip(chapters, trees, strict=True)], warnings
 
 
-def _part(chapter: Chapter, tree: Element) -> Part:
+def _prepared(chapter: Chapter, tree: Element) -> PreparedText:
     heading = tree.find("h1")
     if heading is None:
         heading = Element("h1", id=f"dicepress-chapter-{chapter.page.slug}")
         heading.text = chapter.page.title
     else:
         replace(tree, heading)
-    return Part(chapter, heading, tree)
+    return PreparedText(chapter, heading, tree)
 
 
 def _place_figures(

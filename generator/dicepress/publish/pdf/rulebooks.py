@@ -17,7 +17,7 @@ from dicepress.publish.pdf import index, wide_tables
 from dicepress.publish.pdf.booklet import impose
 from dicepress.publish.pdf.chapters import Outline, chapter_values
 from dicepress.publish.pdf.geometry import Geometry, text_geometry
-from dicepress.publish.pdf.markup import Columns, Part
+from dicepress.publish.pdf.markup import Columns, PreparedText
 from dicepress.publish.pdf.placing.columns import column_counts
 from dicepress.publish.pdf.tree import inner_html
 from dicepress.publish.pdf.typesetter import Typesetter
@@ -35,7 +35,7 @@ def rulebook(manuscript: Manuscript, edition: Edition = "screen", gutter: float 
     page = text_geometry(manuscript.settings, edition, gutter)
     grey, for_press = edition == "greyscale", edition in PRINTER_EDITIONS
     typesetter = book_typesetter(manuscript, page, file, greyscale=grey)
-    mentions = [mention for part in typesetter.parts for mention in index.mentions_in(part.body)]
+    mentions = [mention for text in typesetter.texts for mention in index.mentions_in(text.body)]
     has_index = len({mention.term.casefold() for mention in mentions}) >= _FEWEST_TERMS
     outline = Outline(typesetter)
     front = _front(typesetter, outline.contents(), page, edition, has_index)
@@ -161,23 +161,23 @@ def _try_wide_tables(typesetter: Typesetter, page: Geometry) -> None:
     manuscript = typesetter.manuscript
     ems = page.measure / (0.9 * page.type_size)
 
-    def doubtful(part: Part) -> Element:
+    def doubtful(text: PreparedText) -> Element:
         holder = Element("body")
         holder.extend(
-            [b for b in part.body if any(wide_tables.may_be_wide(t, ems) for t in b.iter("table"))]
+            [b for b in text.body if any(wide_tables.may_be_wide(t, ems) for t in b.iter("table"))]
         )
         return holder
 
     def trial() -> Any:
         chapters: list[dict[str, Any]] = []
-        for (node, _), part in zip(walk(manuscript.outline), typesetter.parts, strict=True):
-            if len(body := doubtful(part)) and node.runs_on and chapters:
+        for (node, _), text in zip(walk(manuscript.outline), typesetter.texts, strict=True):
+            if len(body := doubtful(text)) and node.runs_on and chapters:
                 chapters[-1]["html"] += inner_html(body)
             elif len(body):
-                chapters.append(chapter_values(part, body))
+                chapters.append(chapter_values(text, body))
         return typesetter.lay_out("rulebook.html", page, front=None, chapters=chapters, index=None)
 
-    if any(len(doubtful(part)) for part in typesetter.parts):
+    if any(len(doubtful(text)) for text in typesetter.texts):
         typesetter.with_tables_fitted(trial)
 
 

@@ -9,7 +9,7 @@ from dicepress.manuscript.manuscript import Chapter, Manuscript
 from dicepress.prose.html.tree import plain_text
 from dicepress.publish.output import Output
 from dicepress.publish.pdf.geometry import sheet_geometry
-from dicepress.publish.pdf.markup import Part
+from dicepress.publish.pdf.markup import PreparedText
 from dicepress.publish.pdf.tree import has_class, inner_html
 from dicepress.publish.pdf.typesetter import Typesetter
 
@@ -25,7 +25,7 @@ def sheet(manuscript: Manuscript, chapter: Chapter, file: str, greyscale: bool =
     typesetter = Typesetter(
         manuscript, (chapter,), file, greyscale=greyscale, chart_width=max(width, 200)
     )
-    (part,) = typesetter.parts
+    (text,) = typesetter.texts
 
     def lay_out(scale: float) -> Any:
         page = sheet_geometry(size, landscape=landscape, scale=scale)
@@ -33,15 +33,15 @@ def sheet(manuscript: Manuscript, chapter: Chapter, file: str, greyscale: bool =
             lambda: typesetter.lay_out(
                 "sheet.html",
                 page,
-                file=part.file,
-                title=plain_text(part.heading),
-                heading=inner_html(part.heading),
-                id=part.heading.get("id"),
+                file=text.file,
+                title=plain_text(text.heading),
+                heading=inner_html(text.heading),
+                id=text.heading.get("id"),
                 columns=columns,
                 sides=[
                     side
                     | {"art": typesetter.draw("opener.svg", f"side-{n}.svg", number=0, place=n)}
-                    for n, side in enumerate(_sides(part))
+                    for n, side in enumerate(_sides(text))
                 ],
             )
         )
@@ -54,18 +54,18 @@ def sheet(manuscript: Manuscript, chapter: Chapter, file: str, greyscale: bool =
     if len(document.pages) > allowed:
         document = full_size
         typesetter.warnings.append(
-            f"{part.file}: This takes {len(document.pages)} sides of {size} paper, and should "
+            f"{text.file}: This takes {len(document.pages)} sides of {size} paper, and should "
             f"fit on {allowed}. Shorten it, or set `sides` or `columns` in its front matter."
         )
     pdf = typesetter.write(document, tagged=True)
     return Output({file: pdf}, tuple(dict.fromkeys(typesetter.warnings)))
 
 
-def _sides(part: Part) -> list[dict[str, object]]:
+def _sides(text: PreparedText) -> list[dict[str, object]]:
     """The runs between page breaks. If each opens with an h2, those head the sides."""
     runs = [Element("body")]
-    runs[0].text = part.body.text
-    for block in part.body:
+    runs[0].text = text.body.text
+    for block in text.body:
         if has_class(block, "page-break"):
             runs.append(Element("body"))
             runs[-1].text = block.tail

@@ -51,7 +51,7 @@ class Typesetter:
         self.manuscript = replace(manuscript, look=look)
         self.file, self.columns = file, columns
         self.resources = Resources(self.manuscript, chapters)
-        self.parts, self.warnings = prepare(
+        self.texts, self.warnings = prepare(
             chapters, self.manuscript, self.resources, chart_width, columns
         )
         self._typefaces = typefaces(look, manuscript.settings.right_to_left)
@@ -89,7 +89,7 @@ class Typesetter:
         while True:
             document = lay_out()
             found = table_widths.overflows(document)
-            changed = [self._narrow(part.body, part.file, found) for part in self.parts]
+            changed = [self._narrow(text.body, text.file, found) for text in self.texts]
             if not any(changed):
                 return document
 
@@ -131,7 +131,7 @@ class Typesetter:
             for path, data in self.manuscript.assets.items()
             if path.startswith("templates/print/") and path.endswith((".css", ".html", ".svg"))
         }
-        return own | {part.file: part.chapter.page.html for part in self.parts}
+        return own | {text.file: text.chapter.page.html for text in self.texts}
 
     def _blame(self, error: Exception) -> Exception:
         """WeasyPrint fails on some valid CSS. That is a bug of ours unless the book has its own."""

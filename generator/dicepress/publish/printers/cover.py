@@ -8,7 +8,7 @@ from dicepress.core.remarks import Note
 from dicepress.manuscript.manuscript import Manuscript
 from dicepress.publish.output import Output
 from dicepress.publish.pdf.geometry import INCH, Geometry, book_geometry
-from dicepress.publish.pdf.markup import Part
+from dicepress.publish.pdf.markup import PreparedText
 from dicepress.publish.pdf.rulebooks import front_cover, letter_width
 from dicepress.publish.pdf.tree import inner_html
 from dicepress.publish.pdf.typesetter import Typesetter
@@ -36,7 +36,7 @@ def cover(manuscript: Manuscript, edition: Edition, pages: int) -> Output:
     values = {
         "front": front_cover(typesetter, page),
         "back_art": typesetter.draw("wrap/back.svg", "back.svg", page=page),
-        "blurb": next((_blurb(part) for part in typesetter.parts), None),
+        "blurb": next((_blurb(text) for text in typesetter.texts), None),
         "spine": {"width": spine} | _spine_text(manuscript, page, spine if has_text else 0),
     }
     for scale in _TYPE_SCALES:
@@ -55,11 +55,11 @@ def cover(manuscript: Manuscript, edition: Edition, pages: int) -> Output:
     return finisher.finished(placed(panels, [_sheet(page, spine)]), file, remarks)
 
 
-def _blurb(part: Part) -> dict[str, object]:
+def _blurb(text: PreparedText) -> dict[str, object]:
     """A file with no heading is given its own name as one, which is not for printing."""
-    is_named = part.chapter.page.title.casefold() != "blurb"
-    heading = inner_html(part.heading) if is_named else ""
-    return {"file": part.file, "heading": heading, "html": inner_html(part.body)}
+    is_named = text.chapter.page.title.casefold() != "blurb"
+    heading = inner_html(text.heading) if is_named else ""
+    return {"file": text.file, "heading": heading, "html": inner_html(text.body)}
 
 
 def _spine_text(manuscript: Manuscript, page: Geometry, spine: float) -> dict[str, object]:
