@@ -25,7 +25,11 @@ from dicepress.figures.style.themes import Theme, themes
 
 FORMAT = 1
 MOST_COLUMNS = 4
-_RIGHT_TO_LEFT = ("ar", "arc", "ckb", "dv", "fa", "he", "ps", "sd", "syr", "ug", "ur", "yi")
+# Languages by their codes, and scripts by theirs, which have four letters.
+_RIGHT_TO_LEFT = re.compile(
+    "ar[cyz]?|bal|ckb|dv|fa|he|ks|lrc|mzn|nqo|pnb|prs|ps|sd|syr|ug|ur|yi"
+    "|adlm|arab|aran|hebr|nkoo|rohg|syrc|thaa"
+)
 SheetSize = Literal["A4", "letter"]
 Edition = Literal["screen", "greyscale", "print", "drivethru", "booklet"]
 
@@ -171,7 +175,15 @@ class BookSettings(_Table):
 
     @property
     def right_to_left(self) -> bool:
-        return self.language.partition("-")[0] in _RIGHT_TO_LEFT and "Latn" not in self.language
+        """A script that is named, as in "az-Arab", overrules the language's usual one."""
+        language, *rest = self.language.lower().split("-")
+        script = next((each for each in rest if len(each) == 4 and each.isalpha()), language)
+        return bool(_RIGHT_TO_LEFT.fullmatch(script))
+
+    @property
+    def chose_a_printer(self) -> bool:
+        """The `print` edition by itself is for any printer, and need not meet Lulu's figures."""
+        return "printing" in self.model_fields_set or "drivethru" in self.editions
 
     def word(self, key: str) -> str:
         """A word that templates add, in the book's language."""

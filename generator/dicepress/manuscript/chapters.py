@@ -11,11 +11,12 @@ from dicepress.book.folder import BookFolder
 from dicepress.core import cache
 from dicepress.core.errors import DicepressError
 from dicepress.core.fingerprint import code_fingerprint, fingerprint, product_fingerprint
-from dicepress.core.remarks import listening
+from dicepress.core.remarks import listening, note
 from dicepress.core.workers import in_processes
 from dicepress.figures.style.look import Look
 from dicepress.figures.style.themes import themes
 from dicepress.figures.values import Figure, with_free_id
+from dicepress.manuscript.deck_design import is_a_design
 from dicepress.manuscript.manuscript import CardSet, Chapter, Manuscript
 from dicepress.manuscript.order.arranging import arranged
 from dicepress.manuscript.order.files import at_setting, chapter_files, markdown_in
@@ -42,11 +43,8 @@ def write_manuscript(book: Book, only: Collection[str] | None = None) -> Manuscr
     look = replace(look_of(book), stock_dice=_shows_stock_dice(book, files))
     bare = Manuscript(book.settings, (), look=look, assets=_assets(book))
     with book.in_force():
-        if "cards" in (only or ()):
-            decks = _written(book, markdown_in(folder, "cards"), as_decks=True)
-            bare = replace(bare, decks=tuple(map(_with_cards_bound, decks)))
-        if "cover" in (only or ()) and folder.has(_BLURB):
-            bare = replace(bare, blurb=_by_itself(*_written(book, [_BLURB])))
+        with listening() as doubts:
+            bare = _with_extras(bare, book, only, files)
         if only is not None and {*sheet_files, "cards"} >= set(only):
             wanted = [file for name, each in sheet_files.items() if name in only for file in each]
             alone = _standing_alone(_written(book, wanted), slugs)
@@ -60,8 +58,33 @@ def write_manuscript(book: Book, only: Collection[str] | None = None) -> Manuscr
     texts += folder_pages(root, free)
     bound = _bound([*texts, *sheets], len(texts))
     whole = with_tree(bare, book, root, bound[: len(texts)], free)
-    whole = replace(whole, remarks=tuple(remarks.warnings))
+    whole = replace(whole, remarks=(*remarks.warnings, *doubts.warnings))
     return _with_sheets(whole, bound[len(texts) :], _standing_alone(sheets, slugs))
+
+
+def _with_extras(
+    manuscript: Manuscript, book: Book, only: Collection[str] | None, chapters: Sequence[str]
+) -> Manuscript:
+    """The cards and the blurb, if they are wanted or the whole book is."""
+
+    def written(target: str, files: Sequence[str]) -> list[Any]:
+        answer = partial(_written, book, as_decks=target == "cards")
+        if target in (book.settings.also_build if only is None else only):
+            return answer(files)
+        # A book may keep other writing under these names, which is then no mistake of the book's.
+        found = []
+        for file in (file for file in files if only is None and file not in chapters):
+            try:
+                found += answer([file])
+            except DicepressError as error:
+                if target == "cards" and is_a_design(book.folder.text(file), file):
+                    raise
+                note(f"`dicepress build {target}` would stop at {error}")
+        return found
+
+    decks = written("cards", markdown_in(book.folder, "cards"))
+    blurbs = map(_by_itself, written("cover", [_BLURB] if book.folder.has(_BLURB) else []))
+    return replace(manuscript, decks=tuple(map(_with_cards_bound, decks)), blurb=next(blurbs, None))
 
 
 def _with_sheets(

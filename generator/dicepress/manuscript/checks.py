@@ -98,7 +98,7 @@ def aim_checks(book: Book) -> list[Check]:
 
 def all_checks(book: Book, manuscript: Manuscript) -> list[Check]:
     """The aims, then the claims in reading order."""
-    claims = (claim for text in manuscript.texts for claim in text.claims)
+    claims = (claim for text in (*manuscript.texts, *manuscript.extras) for claim in text.claims)
     return list(dict.fromkeys([*aim_checks(book), *claims]))
 
 

@@ -22,6 +22,14 @@ class Design:
     deck: str
 
 
+def is_a_design(text: str, file: str) -> bool:
+    """Whether its front matter has a setting that only cards have."""
+    from dicepress.prose.source.prepare import prepare
+
+    keys = {key_name(str(key)) for key in prepare(text, file).front_matter}
+    return not keys.isdisjoint(("roster", "copies", "size", "deck"))
+
+
 def read_design(front_matter: Mapping[str, object]) -> Design:
     given = {key_name(str(k)): "" if v is None else str(v) for k, v in front_matter.items()}
     for key in given:

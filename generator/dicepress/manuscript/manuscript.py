@@ -73,6 +73,11 @@ class CardSet:
     """A card's width and height, in millimetres."""
     cards: tuple[Card, ...]
 
+    def titled(self, card: Card) -> Chapter:
+        """The card's text, under a title that tells it from the others in a report."""
+        title = f"{self.title}: {card.name}" + f" ×{card.copies}" * (card.copies > 1)
+        return replace(card.chapter, page=replace(card.chapter.page, title=title))
+
 
 def title_page(file: str, slug: str, title: str, id: str) -> Chapter:
     """For a folder with no text of its own."""
@@ -101,12 +106,12 @@ class Manuscript:
     """Warnings and notes about the order."""
     decks: tuple[CardSet, ...] = ()
     blurb: Chapter | None = None
-    """This and the decks are answered only when their outputs are wanted."""
+    """This and the decks are left out of a build that does not print them."""
 
     @property
     def extras(self) -> tuple[Chapter, ...]:
         """The blurb and the cards."""
-        cards = (card.chapter for deck in self.decks for card in deck.cards)
+        cards = (deck.titled(card) for deck in self.decks for card in deck.cards)
         return (*filter(None, [self.blurb]), *cards)
 
     @property

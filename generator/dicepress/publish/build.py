@@ -9,7 +9,7 @@ from dicepress.book.printing import PRINTER_EDITIONS
 from dicepress.book.settings import Edition
 from dicepress.core import cache as store
 from dicepress.core.fingerprint import code_fingerprint, fingerprint, product_fingerprint
-from dicepress.core.remarks import listening
+from dicepress.core.remarks import Note, listening
 from dicepress.core.workers import in_processes
 from dicepress.figures.charts.formats import chart_files
 from dicepress.figures.style.look import Look
@@ -17,7 +17,7 @@ from dicepress.figures.tables.formats import table_csv
 from dicepress.figures.values import Chart, Table
 from dicepress.manuscript.manuscript import CardSet, Manuscript
 from dicepress.publish import epub, pdf
-from dicepress.publish.output import Download, Output
+from dicepress.publish.output import Download, Miss, Output
 from dicepress.publish.website import website
 
 USUAL_TARGETS = ("rulebook", "quickref", "handouts", "site", "charts", "tables")
@@ -185,6 +185,8 @@ def make(manuscript: Manuscript, targets: Collection[str], *, with_pdfs: bool) -
     """The files of each target. The site holds copies of the downloads that it links to."""
     jobs = list(_jobs(manuscript, targets, with_pdfs))
     results = _results(jobs)
+    if not (manuscript.settings.chose_a_printer or "cover" in targets):
+        results = [_with_misses_as_notes(made) for made in results]
     parts: dict[str, list[Output]] = {target: [] for target in TARGETS}
     for job, made in zip(jobs, results, strict=True):
         parts[job.target].append(made)
@@ -199,6 +201,16 @@ def make(manuscript: Manuscript, targets: Collection[str], *, with_pdfs: bool) -
         each for each in TARGETS if each in targets and (with_pdfs or each not in PDF_TARGETS)
     ]
     return {target: _together(parts[target]) for target in wanted}
+
+
+def _with_misses_as_notes(made: Output) -> Output:
+    said = (
+        Note(f"{each} With [printing] in book.toml, --strict fails on this.")
+        if isinstance(each, Miss)
+        else each
+        for each in made.warnings
+    )
+    return replace(made, warnings=tuple(said))
 
 
 def _together(parts: list[Output]) -> Output:

@@ -4,6 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 
+class Miss(str):
+    """A warning that a file does not meet a printer's figures."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True)
 class Output:
     files: Mapping[str, bytes]

@@ -175,5 +175,27 @@ def test_a_plain_build_leaves_cards_alone_unless_they_are_set(folder, tmp_path):
     assert "The book has no cards." in run("build", "cards", *place).err
     write_files(folder, {"cards/broken.md": "{{ unknown }}"})
     assert run("build", "tables", *place).code == 0
-    assert write_manuscript(open_book(folder)).decks == ()
+    checked = run("check", *place[:2])
+    assert checked.code == 0
+    assert "note: `dicepress build cards` would stop at cards/broken.md" in checked.err
     assert "cards/broken.md" in run("build", "--set", "book.also_build=['cards']", *place).err
+
+
+def test_check_finds_a_mistake_or_a_missed_claim_on_a_card(folder):
+    design = '{{ claim("Likely", dice(row.roll).at_least(rules.magic.target), at_least=0.4) }}'
+    answered(folder, design)
+    place = "--book", folder, "--jobs", 1
+    assert run("check", *place).code == 0
+    missed = run("check", "--set", "magic.target=9", *place)
+    assert (missed.code, missed.out.count("MISSED")) == (1, 1)
+    write_files(folder, {"cards/Spells.md": "---\nroster: spells\n---\n{{ row.cost }}"})
+    broken = run("check", *place)
+    assert (broken.code, "cards/Spells.md, line 4, card 'Ward'" in broken.err) == (2, True)
+
+
+def test_diff_lists_what_moved_on_cards_and_in_the_blurb(folder):
+    answered(write_files(folder, {"blurb.md": "Roll {{ rules.magic.target }} to live."}))
+    moved = run("diff", "--set", "magic.target=9", "--markdown", "--book", folder, "--jobs", 1).out
+    assert "## Spells: Ward ×3\n\n- Was: Works 42%." in moved
+    assert "Now: Works 74%." in moved
+    assert "Now: Roll 9 to live." in moved

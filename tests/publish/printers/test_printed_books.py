@@ -11,6 +11,7 @@ from dicepress.publish.pdf.geometry import SIZES, book_geometry
 from dicepress.publish.printers import interior as interiors
 from dicepress.publish.printers.cover import cover
 from dicepress.publish.printers.interior import interior
+from dicepress.publish.printers.preflight import Order, preflight
 from publish.pdf.printed import Printed
 from publish.pdf.samples import book, chapter, chart, paragraph, place
 from publish.printers import proofs
@@ -115,9 +116,36 @@ def test_the_command_makes_a_cover_with_a_true_blurb_and_strict_fails_on_a_miss(
     done = run("build", "rulebook", "cover", "--edition=print", "--strict", *place)
     assert (done.code, out.exists()) == (1, False)
     assert "Lulu binds a paperback of 32" in done.err
-    assert run("build", "cover", *place).code == 0
+    alone = run("build", "cover", *place)
+    assert (alone.code, alone.err.count("warning: rulebook-print.pdf: It has 2 pages")) == (0, 1)
     assert [path.name for path in out.glob("*.pdf")] == ["cover-print.pdf"]
     made = Printed(Output({"cover": (out / "cover-print.pdf").read_bytes()}))
     assert "You win 42% of the time." in made.text
     assert "Blurb" not in made.text
     assert made.size("trimbox") == (round(296 + 25.4 * (2 / 444 + 0.06), 2), 210)
+
+
+def test_a_miss_fails_strict_only_once_the_book_has_chosen_a_printer(tmp_path):
+    folder = write_book(tmp_path / "book", settings='editions = ["print"]')
+    command = "build", "rulebook", "--strict", "--book", folder, "--out", tmp_path / "out"
+    done = run(*command)
+    assert (done.code, done.err.count("note: rulebook-print.pdf: It has 2 pages")) == (0, 1)
+    done = run(*command, "--set", "book.printing.binding=paperback")
+    assert (done.code, done.err.count("warning: rulebook-print.pdf: It has 2 pages")) == (1, 1)
+
+
+def test_a_right_to_left_book_is_bound_at_the_right():
+    hebrew = book(chapter("One", "<p>אחד first</p>"), language="he", page_size="6x9", title="Ash")
+    made = Printed(interior(hebrew, "drivethru"))
+    (remark,) = made.warnings
+    assert (isinstance(remark, Note), "bound at the right" in remark) == (True, True)
+    assert [box[0] for box in proofs.boxes(made.data, "TrimBox")[:2]] == [0.125, 0]
+    band = ink(made.data, 2)[5].sum(axis=1)
+    assert (band[:8].any(), band[-8:].all()) == (False, True)
+    as_english = preflight(made.data, "f.pdf", proofs.DRIVETHRU, Order())
+    assert any("bleed is not the one" in miss for miss in as_english)
+
+    outside = Printed(cover(hebrew, "print", 40))
+    front = max(outside.words[0], key=lambda word: word[4] - word[2])
+    assert (outside.warnings, front[0], front[3] < 6 * 72) == ((), "Ash", True)
+    assert (ink(outside.data).sum(axis=2) == 0)[530:610, 496:634].all()

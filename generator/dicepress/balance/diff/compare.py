@@ -152,6 +152,10 @@ def _compare_all(before: Manuscript, after: Manuscript) -> Iterator[ChapterDiff]
         yield compared
     # Each sheet is a PDF of its own, so their order is not seen.
     yield from (compare_chapters(*pair) for pair in paired_chapters(before.sheets, after.sheets))
+    for pair in paired_chapters(before.extras, after.extras):
+        card = compare_chapters(*pair)
+        # A card's anchors are its own, and a chapter may have the same ones for other places.
+        yield replace(card, places=[replace(place, anchor="") for place in card.places])
 
 
 def _with_moves_between(chapters: list[ChapterDiff]) -> list[ChapterDiff]:

@@ -21,7 +21,7 @@ FILE = "rulebook.epub"
 def epub(manuscript: Manuscript, cover_pdf: bytes | None = None) -> Output:
     """The first page of `cover_pdf` becomes the cover. Without it, `cover_image` does."""
     book = manuscript.settings
-    direction = _direction(book.language)
+    direction = "rtl" if book.right_to_left else "ltr"
 
     def fill(template: str, **values: Any) -> bytes:
         filled = render(f"epub/{template}", manuscript, direction=direction, **values)
@@ -58,17 +58,6 @@ def epub(manuscript: Manuscript, cover_pdf: bytes | None = None) -> Output:
         **{f"EPUB/{name}": data for name, data in files.items()},
     }
     return Output({FILE: _archive(whole)})
-
-
-def _direction(language: str) -> str:
-    from babel import Locale, UnknownLocaleError
-
-    for code in (language, language.partition("-")[0]):
-        try:
-            return Locale.parse(code, sep="-").text_direction
-        except (UnknownLocaleError, ValueError):
-            continue
-    return "ltr"
 
 
 def _archive(files: dict[str, bytes]) -> bytes:

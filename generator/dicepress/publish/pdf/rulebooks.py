@@ -9,7 +9,6 @@ from xml.etree.ElementTree import Element
 from dicepress.book.printing import PRINTER_EDITIONS
 from dicepress.book.settings import Edition
 from dicepress.core.errors import DicepressError
-from dicepress.core.remarks import Note
 from dicepress.manuscript.manuscript import Manuscript
 from dicepress.manuscript.tree import walk
 from dicepress.publish.output import Output
@@ -55,18 +54,9 @@ def rulebook(manuscript: Manuscript, edition: Edition = "screen", gutter: float 
     if edition == "print" and len(document.pages) % 2:
         document.pages += typesetter.lay_out("blank.html", page).pages
     pdf = typesetter.write(document, tagged=edition in ("screen", "greyscale"), for_press=for_press)
-    turned = manuscript.settings.right_to_left
-    if turned and for_press:
-        typesetter.warnings.append(
-            Note(
-                f"{file}: Printers bind this at the left, so its pages turn as an English book's "
-                "do. The booklet edition folds at the right."
-            )
-        )
-    return Output(
-        {file: impose(pdf, turned) if edition == "booklet" else pdf},
-        tuple(dict.fromkeys(typesetter.warnings)),
-    )
+    if edition == "booklet":
+        pdf = impose(pdf, manuscript.settings.right_to_left)
+    return Output({file: pdf}, tuple(dict.fromkeys(typesetter.warnings)))
 
 
 def book_typesetter(

@@ -51,8 +51,9 @@ def cover(manuscript: Manuscript, edition: Edition, pages: int) -> Output:
             fix="Shorten it.",
         )
     panels = typesetter.write(document, tagged=False, for_press=True)
+    sheet = _sheet(page, spine, settings.right_to_left)
     remarks = (*typesetter.warnings, *_doubts(manuscript, file, printer, pages, edition))
-    return finisher.finished(placed(panels, [_sheet(page, spine)]), file, remarks)
+    return finisher.finished(placed(panels, [sheet]), file, remarks)
 
 
 def _blurb(text: PreparedText) -> dict[str, object]:
@@ -73,7 +74,7 @@ def _spine_text(manuscript: Manuscript, page: Geometry, spine: float) -> dict[st
     return {"size": 0, "authors": ""}
 
 
-def _sheet(page: Geometry, spine: float) -> Side:
+def _sheet(page: Geometry, spine: float, right_to_left: bool) -> Side:
     """The panels come in the order back, spine, front. The spine is laid out on its side."""
     width, height, bleed = page.width * _MM, page.height * _MM, page.bleed * _MM
     edges = (0, width, width + spine * _MM, 2 * width + spine * _MM)
@@ -85,7 +86,8 @@ def _sheet(page: Geometry, spine: float) -> Side:
             shown = shown._replace(left=trim.left)
         if number < 2:
             shown = shown._replace(right=trim.right + OVERLAP)
-        placements.append(Placement(number, trim, shown, turned=number == 1))
+        panel = 2 - number if right_to_left else number
+        placements.append(Placement(panel, trim, shown, turned=number == 1))
     return Side(Box(0, 0, edges[-1], height), placements, bleed)
 
 
@@ -94,6 +96,8 @@ def _doubts(
 ) -> Iterator[str]:
     chosen, estimate = manuscript.settings.printing, printer.spine(pages) * INCH
     given = chosen.spine.get(edition)
+    if problem := printer.unbindable(pages, chosen.binding):
+        yield f"rulebook-{edition}.pdf: {problem}"
     if chosen.binding == "hardback":
         yield (
             f"{file}: This is a paperback's cover, and a hardback's must wrap round its boards. "

@@ -16,7 +16,8 @@ class Finisher:
         chosen = manuscript.settings.printing
         self.printer = printers()[edition]
         grey = chosen.black_and_white and kind == "interior"
-        self._order = Order(kind, chosen.binding, grey, chosen.coloured_text)
+        turned = manuscript.settings.right_to_left
+        self._order = Order(kind, chosen.binding, grey, chosen.coloured_text, turned)
         is_cmyk, profile = bool(self.printer.output_condition), b""
         if is_cmyk and chosen.profile:
             with located(file=chosen.profile):
@@ -33,5 +34,6 @@ class Finisher:
             self._inks,
             bound=order.kind == "interior",
             coloured_text=order.coloured_text,
+            right_to_left=order.right_to_left,
         )
         return Output({file: made}, (*warnings, *preflight(made, file, self.printer, order)))

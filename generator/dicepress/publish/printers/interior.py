@@ -40,4 +40,10 @@ def interior(manuscript: Manuscript, edition: Edition) -> Output:
             "shorter and its page numbers differ from the other editions'."
         )
         warnings += (Note(remark),)
+    if settings.right_to_left:
+        remark = (
+            f"{file}: This is laid out to be bound at the right. {printer.name}'s figures are for "
+            "books bound at the left, so ask before you order."
+        )
+        warnings += (Note(remark),)
     return finisher.finished(pdf, file, warnings)

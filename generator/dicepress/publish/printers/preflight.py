@@ -10,12 +10,13 @@ import numpy as np
 from pypdf import PageObject, PdfReader
 
 from dicepress.core.remarks import Note
+from dicepress.publish.output import Miss
 from dicepress.publish.printers.conversion import pdf_x
 from dicepress.publish.printers.conversion.inks import lightness
 from dicepress.publish.printers.marks.marks import Mark, with_parts
 from dicepress.publish.printers.marks.reading import entry, marks_on
 from dicepress.publish.printers.marks.shapes import Box
-from dicepress.publish.printers.requirements import POINTS, Printer
+from dicepress.publish.printers.requirements import POINTS, Printer, spine_edge
 
 Kind = Literal["interior", "cover", "cards"]
 _AGAIN = "Make the file with `dicepress build`, and upload it unchanged."
@@ -34,6 +35,7 @@ class Order:
     binding: str = "paperback"
     black_and_white: bool = False
     coloured_text: bool = False
+    right_to_left: bool = False
 
 
 def preflight(pdf: bytes, file: str, printer: Printer, order: Order) -> list[str]:
@@ -47,7 +49,10 @@ def preflight(pdf: bytes, file: str, printer: Printer, order: Order) -> list[str
     for number, page in enumerate(reader.pages, 1):
         for miss in dict.fromkeys(_Page(page, number, count, printer, order).misses()):
             found.setdefault(miss, []).append(number)
-    return [type(miss)(f"{file}{_listed(pages)}: {miss}") for miss, pages in found.items()]
+    return [
+        (Note if isinstance(miss, Note) else Miss)(f"{file}{_listed(pages)}: {miss}")
+        for miss, pages in found.items()
+    ]
 
 
 def _listed(pages: Sequence[int]) -> str:
@@ -74,16 +79,7 @@ def _standard(reader: PdfReader, printer: Printer) -> Iterator[str]:
 
 def _page_count(reader: PdfReader, printer: Printer, order: Order) -> Iterator[str]:
     count, trim = len(reader.pages), Box.of(reader.pages[0].trimbox)
-    if count < (fewest := printer.fewest_pages.get(order.binding, 0)):
-        yield (
-            f"It has {count} pages, and {printer.name} binds a {order.binding} of {fewest} or "
-            "more. Add pages, choose a smaller page_size, or fold the booklet edition."
-        )
-    if printer.most_pages and count > printer.most_pages:
-        yield (
-            f"It has {count} pages, and {printer.name} binds up to {printer.most_pages}. "
-            "Choose a larger page_size, or make two books."
-        )
+    yield from filter(None, [printer.unbindable(count, order.binding)])
     width, height = (POINTS * side + _SLACK for side in printer.small_page)
     is_small = trim.width <= width and trim.height <= height
     if count % printer.page_multiple and not (
@@ -106,7 +102,7 @@ class _Page:
         self._inked = [mark for mark in self._marks if _has_ink(mark)]
         self._pictures = [mark for mark in self._marks if mark.kind == "picture"]
         self._trim = Box.of(page.trimbox)
-        self._spine = ("left" if number % 2 else "right") if order.kind == "interior" else ""
+        self._spine = spine_edge(number, order.right_to_left) if order.kind == "interior" else ""
 
     def misses(self) -> Iterator[str]:
         yield from self._contents()

@@ -10,6 +10,11 @@ from dicepress.core.resources import TEMPLATES
 POINTS = 72
 
 
+def spine_edge(page: int, right_to_left: bool) -> str:
+    """The edge by which a page is bound. The first page is 1."""
+    return "left" if page % 2 != right_to_left else "right"
+
+
 class Printer(BaseModel):
     """Lengths are in inches. A figure that is left out is not asked for."""
 
@@ -50,6 +55,20 @@ class Printer(BaseModel):
         """The page count once blank pages are added."""
         pages += self.last_page_blank and not ends_blank
         return -(-pages // self.page_multiple) * self.page_multiple
+
+    def unbindable(self, pages: int, binding: str) -> str:
+        """Why a book has too few pages or too many, if it has."""
+        if pages < (fewest := self.fewest_pages.get(binding, 0)):
+            return (
+                f"It has {pages} pages, and {self.name} binds a {binding} of {fewest} or "
+                "more. Add pages, choose a smaller page_size, or fold the booklet edition."
+            )
+        if self.most_pages and pages > self.most_pages:
+            return (
+                f"It has {pages} pages, and {self.name} binds up to {self.most_pages}. "
+                "Choose a larger page_size, or make two books."
+            )
+        return ""
 
     def spine(self, pages: int) -> float:
         return pages / self.pages_per_inch + self.spine_allowance

@@ -17,14 +17,20 @@ from dicepress.publish.printers.conversion.small_text import in_black_alone
 from dicepress.publish.printers.marks.marks import Mark, Placed
 from dicepress.publish.printers.marks.reading import marks_on
 from dicepress.publish.printers.marks.shapes import Area, Box, Matrix
-from dicepress.publish.printers.marks.writing import Drawing, add_page, stream
-from dicepress.publish.printers.requirements import POINTS, Printer
+from dicepress.publish.printers.marks.writing import Drawing, add_page, pdf_value, stream
+from dicepress.publish.printers.requirements import POINTS, Printer, spine_edge
 
 _SPACES = {"L": "/DeviceGray", "RGB": "/DeviceRGB", "CMYK": "/DeviceCMYK"}
 
 
 def convert(
-    pdf: bytes, printer: Printer, inks: Inks, *, bound: bool, coloured_text: bool = False
+    pdf: bytes,
+    printer: Printer,
+    inks: Inks,
+    *,
+    bound: bool,
+    coloured_text: bool = False,
+    right_to_left: bool = False,
 ) -> bytes:
     """`pdf` has bleed on four edges. If `bound`, it is a book's inside, and is padded."""
     source, writer = PdfReader(io.BytesIO(pdf)), PdfWriter()
@@ -33,8 +39,8 @@ def convert(
     def add(marks: Sequence[Mark], trim: Box) -> None:
         media = inked = trim.grown(printer.bleed * POINTS)
         if bound:
-            on_right = len(writer.pages) % 2 == 0
-            edge, outward = ("left", -POINTS) if on_right else ("right", POINTS)
+            edge = spine_edge(len(writer.pages) + 1, right_to_left)
+            outward = -POINTS if edge == "left" else POINTS
             spine = getattr(trim, edge)
             media = media._replace(**{edge: spine + outward * printer.spine_bleed})
             clear = spine - outward * printer.clear_at_spine
@@ -50,6 +56,8 @@ def convert(
         add([], trim)
     writer.add_metadata(dict(source.metadata or {}))
     writer.pdf_header = source.pdf_header
+    if right_to_left:
+        writer.create_viewer_preferences().update(pdf_value({"/Direction": "/R2L"}))
     if printer.output_condition:
         pdf_x.declare(writer, printer.output_condition, inks.profile)
     written = io.BytesIO()
