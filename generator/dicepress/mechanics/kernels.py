@@ -14,7 +14,8 @@ def helper(function: _Function) -> _Function:
     """For kernels in the same file: Numba's cache misses edits to any other."""
     from numba import njit
 
-    return cast(_Function, njit(function, forceinline=True, **_OPTIONS))
+    inlined = njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+    return cast(_Function, inlined)
 
 
 def kernel(function: _Function) -> _Function:

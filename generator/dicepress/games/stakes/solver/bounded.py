@@ -125,7 +125,10 @@ class LikelySearch(Search):
         weights = with_room(self._weights[rows], len(rows), highest + 1)
         totals = np.zeros((len(rows), 2, len(chances), highest + chances.shape[2] + 1), np.float32)
         lesser = 0.0 if rolling.keeping in (Keeping.FIRST, Keeping.HIGHEST) else _LESSER_TOTAL
-        pair_kernels.weigh_totals(weights, chances, any_number, lesser, totals)
+        # Where any number of dice may be kept, they can answer every lower target too.
+        answered = weights.cumsum(axis=1) if any_number else weights
+        fewest = np.ones(chances.shape[:2]) if any_number else chances.sum(axis=2)
+        pair_kernels.weigh_totals(weights, answered, chances, fewest, lesser, totals)
         bounds, following, details = self.arrays.raises(pairs, ceilings)
         needed = np.empty(len(following), np.int64)
         shift = -rules.to_beat(self.arrays.rules, 0)

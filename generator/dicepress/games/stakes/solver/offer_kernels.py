@@ -15,7 +15,7 @@ is the fewest for the targets from the floor up.
 import numpy as np
 
 from dicepress.games.stakes.solver.array_types import Floats, Ints, Tree
-from dicepress.mechanics.own_solvers import kernel
+from dicepress.mechanics.own_solvers import helper, kernel
 
 NO_GAPS, NEAR_GAPS, ALL_GAPS = 0, 1, 2
 
@@ -91,7 +91,7 @@ def add_face(
     return found
 
 
-@kernel
+@helper
 def _child(nodes: Ints, weights: Floats, node: int, handful: int, total: int) -> int:
     """A node's child with this offer, made if there is none. Node 0 counts the nodes used."""
     child = nodes[node, 0]

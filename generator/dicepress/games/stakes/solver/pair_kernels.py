@@ -1,5 +1,7 @@
 """The compiled loops that find which pairs of hands can follow which. See `rule_arrays`."""
 
+import numpy as np
+
 from dicepress.games.stakes.solver.array_types import Floats, Ints
 from dicepress.mechanics.own_solvers import kernel
 
@@ -93,32 +95,29 @@ def list_raises(
 
 @kernel
 def weigh_totals(
-    weights: Floats, chances: Floats, any_number: bool, lesser: float, totals: Floats
+    weights: Floats, passing: Floats, chances: Floats, fewest: Floats, lesser: float, totals: Floats
 ) -> None:
     """`totals[pair, matching, dice, total]`: a guess at how much play passes through such raises.
 
     `chances[dice, target, n]` is that those dice are the fewest and total n + 1 past the target.
+    They answer `passing[pair, target]` of the play, and `fewest[dice, target]` of them match.
     """
     targets = min(weights.shape[1], chances.shape[1])
     for pair in range(len(weights)):
         for dice in range(1, len(chances)):
-            passing = 0.0
+            raised = totals[pair, 0, dice]
             for target in range(dice - 1, targets):
-                weight, fewest = weights[pair, target], 0.0
-                if any_number:  # Any lower target can be answered with these dice too.
-                    passing += weight if target >= dice else weights[pair, :dice].sum()
-                    weight = passing
-                if not weight and not (target + 1 < targets and weights[pair, target + 1]):
-                    continue
-                for n in range(chances.shape[2]):
-                    totals[pair, 0, dice, target + 1 + n] += weight * chances[dice, target, n]
-                    fewest += chances[dice, target, n]
+                weight, above = passing[pair, target], np.uint64(target + 1)
+                for n in range(
+                    np.uint64(chances.shape[2] if weight and fewest[dice, target] else 0)
+                ):
+                    raised[above + n] += weight * chances[dice, target, n]
                 if target + 1 < targets:
-                    matched = weights[pair, target + 1] * (1.0 if any_number else fewest)
-                    totals[pair, 1, dice, target + 1] = matched
-            for total in range(totals.shape[3] - 2, dice - 1, -1):
-                lower = totals[pair, 0, dice, total + 1] * lesser
-                totals[pair, 0, dice, total] = max(totals[pair, 0, dice, total], lower)
+                    totals[pair, 1, dice, above] = weights[pair, above] * fewest[dice, target]
+            lower = 0.0
+            for total in range(len(raised) - 1, dice - 1, -1):
+                lower = max(raised[np.uint64(total)], lower * lesser)
+                raised[np.uint64(total)] = lower
 
 
 @kernel
@@ -141,9 +140,10 @@ def pass_weights(
         for way in range(bounds[pair], bounds[pair + 1]):
             matching, dice = int(raises[way, HANDFUL] >= handfuls), raises[way, DICE]
             if len(rows):
-                for target in range(dice - tie_shift, needed[way] + 1):
-                    passing = totals[pair, matching, dice, target + tie_shift]
-                    weights[rows[way], target] = max(weights[rows[way], target], min(passing, 1.0))
+                row, shift = rows[way], np.uint64(tie_shift)
+                for target in range(np.uint64(dice - tie_shift), np.uint64(needed[way] + 1)):
+                    passing = min(totals[pair, matching, dice, target + shift], np.float32(1))
+                    weights[row, target] = max(weights[row, target], passing)
                 continue
             needed[way] = -1
             if dice >= totals.shape[2]:

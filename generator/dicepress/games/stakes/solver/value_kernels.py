@@ -3,6 +3,8 @@
 A position is a row and a target. A row's extent is where its values start, the last of them, which
 holds for every higher target, and its ceiling. A position has one value if it is exact, and
 otherwise two *sides*, low and high. A *lane* is one side of one pair.
+
+The innermost loops index with unsigned numbers, which Numba need not test for counting backwards.
 """
 
 import numpy as np
@@ -36,21 +38,26 @@ def price_offers(
     which of them pays best. The mover's low side comes from the other's high side.
     """
     sides = values.shape[1]
-    for lane in range(len(losing)):
-        pair, side = lane // sides, sides - 1 - lane % sides
+    for pair in range(len(losing) // sides):
+        low, high = np.uint64(pair * sides), np.uint64(pair * sides + sides - 1)
+        low_loss, high_loss = losing[low], losing[high]
         for way in range(bounds[pair], bounds[pair + 1]):
             handful, dice, top, row = raises[way, 0], raises[way, 1], raises[way, 2], rows[way]
             if dice > most_dice:
                 continue
             start, last, least = extents[row, 0], extents[row, 1], give_in[row]
-            matching = int(handful >= handfuls)
+            matching, offer = int(handful >= handfuls), np.uint64(handful)
             for total in range(dice, min(top + 1, gains.shape[1] - matching)):
-                worth = max(values[start + min(total - tie_shift, last), side], least)
-                gain, counted = 1 - worth - losing[lane], total + matching
-                if gain > gains[handful, counted, lane] + tie:
-                    gains[handful, counted, lane] = gain
-                    if len(chosen):
-                        chosen[handful, counted] = way
+                after = np.uint64(start + min(total - tie_shift, last))
+                counted = np.uint64(total + matching)
+                gain = 1 - max(values[after, 0], least) - high_loss
+                held = gains[offer, counted, high]
+                if len(chosen) and gain > held + tie:
+                    chosen[offer, counted] = way
+                gains[offer, counted, high] = gain if gain > held + tie else held
+                if sides > 1:
+                    gain = 1 - max(values[after, 1], least) - low_loss
+                    gains[offer, counted, low] = max(gain, gains[offer, counted, low])
 
 
 @kernel
@@ -183,18 +190,21 @@ def choose_additions(
     choices: Ints,
 ) -> None:
     """Each row's best value over the rows that adding leads to, and the first that is as good."""
+    high = np.uint64(values.shape[1] - 1)
     for i in range(len(rows)):
-        start = extents[rows[i], 0]
-        for target in range(extents[rows[i], 2] + 1):
-            for side in range(values.shape[1]):
-                best, chosen_value = BARRED, BARRED
-                for way in range(bounds[i], bounds[i + 1]):
-                    added = additions[way]
-                    value = rolled[extents[added, 0] + min(target, extents[added, 1]), side]
-                    best = max(best, value)
-                    if len(choices) and value > chosen_value + tie:
-                        chosen_value, choices[start + target] = value, added
-                values[start + target, side] = best
+        start, ceiling = extents[rows[i], 0], extents[rows[i], 2]
+        for way in range(bounds[i], bounds[i + 1]):
+            added, first = additions[way], way == bounds[i]
+            after, last = extents[added, 0], extents[added, 1]
+            for target in range(ceiling + 1):
+                here, there = np.uint64(start + target), np.uint64(after + min(target, last))
+                lows = rolled[there, 0], BARRED if first else values[here, 0]
+                highs = rolled[there, high], BARRED if first else values[here, high]
+                if len(choices) and lows[0] > lows[1]:
+                    chosen = added if first else choices[here]
+                    held = rolled[extents[chosen, 0] + min(target, extents[chosen, 1]), 0]
+                    choices[here] = added if lows[0] > held + tie else chosen
+                values[here, 0], values[here, high] = max(lows[0], lows[1]), max(highs[0], highs[1])
 
 
 @kernel
