@@ -166,6 +166,22 @@ def test_limits(use, limit, game, exact):
     assert error.file.endswith(".py")
 
 
+def test_a_game_just_past_the_limit_is_refused_with_most_of_it_unlisted(use):
+    listed = []
+
+    def moves(_, position):
+        listed.append(position)
+        return [] if max(position) >= 330 else [(1, 0), (0, 1)]
+
+    def chances(_, at, way):
+        return [((at[0] + way[0] * n, at[1] + way[1] * n), 1 / 6) for n in range(1, 7)]
+
+    use(limits={"game_positions": 100_000})
+    game = walk_with(start=lambda _: (0, 0), moves=moves, chances=chances, payoff=lambda *_: 0)
+    assert isinstance(refusal(game), TooLargeError)
+    assert len(listed) < 35_000
+
+
 def test_ctrl_c_is_no_mistake():
     def interrupted(*arguments):
         raise KeyboardInterrupt

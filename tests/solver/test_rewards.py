@@ -169,11 +169,12 @@ def test_the_order_of_listing_changes_nothing(monkeypatch):
     rules = with_rewards(random_rules(3, (0, 1), size=60), 3, least=0)
     usual = solve(Listed(rules))
     monkeypatch.setattr(explore, "_NEAREST_FIRST", 0)
-    diving = solve(Listed({**rules, "unreached": 0}))
+    monkeypatch.setattr(explore, "_FEW", 0)
+    sampled = solve(Listed({**rules, "unreached": 0}))
     for at in range(60):
-        assert diving.value_of(at) == pytest.approx(usual.value_of(at))
-        assert diving.move(at) == usual.move(at)
-    assert diving.distribution(str).exactly("end 0") == pytest.approx(
+        assert sampled.value_of(at) == pytest.approx(usual.value_of(at))
+        assert sampled.move(at) == usual.move(at)
+    assert sampled.distribution(str).exactly("end 0") == pytest.approx(
         usual.distribution(str).exactly("end 0")
     )
 

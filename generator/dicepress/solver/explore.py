@@ -1,16 +1,16 @@
 """Listing every position that play can reach, and checking the game's answers on the way.
 
 Nearly all of a solve is spent here, calling the designer's code. So the inner loop only gathers,
-and chances are converted and checked a batch at a time. Past a small size, play is followed from
-the newest position for as long as that finds more: so a game past the limit is refused long before
-all that it has shown is listed.
+and chances are converted and checked a batch at a time. Neighbours lead to much the same
+positions, so a thin sample of them is listed first: it finds most of the others, and a game past
+the limit is refused long before all that it has shown is listed.
 """
 
 import gc
 import sys
 from array import array
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Sized
 from itertools import islice
 from typing import Any
 
@@ -28,6 +28,8 @@ from dicepress.values.chance import Chance
 _BATCH_POSITIONS = 2048
 _BATCH_OUTCOMES = 50_000
 _NEAREST_FIRST = 10_000  # So that a mistake is shown at a position that is easy to reach.
+_SAMPLES = 5  # Thinner ones die out where a position has as few outcomes as a d6.
+_FEW, _HANDFUL = 16, 256
 # Bytes at the peak of a solve, besides the position itself.
 _PER_POSITION, _PER_OUTCOME, _PER_EXACT_OUTCOME = 200, 36, 120
 _SMALLER = (
@@ -49,6 +51,24 @@ def explore(
             gc.enable()
 
 
+def _listing_order(positions: Sized) -> Iterator[int]:
+    """Each position's number once, while the caller adds more."""
+    samples: list[deque[int]] = [deque() for _ in range(_SAMPLES)]
+    seen = 0
+    while True:
+        new, seen = range(seen, len(positions)), len(positions)
+        if new and (seen < _NEAREST_FIRST or len(new) < _FEW):
+            yield from new
+            continue
+        for start, sample in enumerate(samples):
+            sample.extend(new[start::_SAMPLES])
+        waiting = next(filter(None, samples), None)
+        if waiting is None:
+            return
+        for _ in range(min(len(waiting), _HANDFUL)):
+            yield waiting.popleft()
+
+
 class _Explorer:
     def __init__(
         self, game: CheckedGame, roots: Sequence[Hashable], known: Callable[[Hashable], Any] | None
@@ -56,7 +76,7 @@ class _Explorer:
         self.game, self.known = game, known
         self.positions = list(dict.fromkeys(roots))
         self.numbers = {position: number for number, position in enumerate(self.positions)}
-        self.waiting = deque(range(len(self.positions)))
+        self.waiting = _listing_order(self.positions)
         self.listed = array("i")
         self.rewards: dict[int, Array] = {}
         """By batch, for those that have any."""
@@ -99,8 +119,7 @@ class _Explorer:
     def _gather(
         self, low: int, count: int
     ) -> tuple[list[int], list[int], list[Any], dict[int, Any]]:
-        waiting, listed = self.waiting, self.listed
-        dives, found = low >= _NEAREST_FIRST, 0
+        listed = self.listed
         positions, numbers, known = self.positions, self.numbers, self.known
         rules, held, most = self.game.rules, self.game.held, limits.BRANCHES.value
         find, moves_of, chances_of, player_of = (
@@ -114,11 +133,7 @@ class _Explorer:
         chances: list[Any] = []
         possible: object = 1
         rewards: dict[int, Any] = {}
-        for _ in range(count):
-            if not waiting:
-                break
-            taken = waiting.pop() if dives and len(positions) > found else waiting.popleft()
-            found = len(positions)
+        for taken in islice(self.waiting, count):
             listed.append(taken)
             position = positions[taken]
             if known and (value := known(position)) is not None:
@@ -154,7 +169,6 @@ class _Explorer:
                                 possible = chance
                             number = numbers[after] = len(positions)
                             positions.append(after)
-                            waiting.append(number)
                         elif type(after) is not tuple and type(after) is not type(
                             positions[number]
                         ):
