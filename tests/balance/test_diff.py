@@ -212,3 +212,8 @@ def test_a_new_sentence_is_not_taken_for_the_one_that_it_replaced(tmp_path):
 def test_a_constant_never_moves(tmp_path):
     book = write_book(tmp_path, "# Fights\n\nRoll {{ 3 }} dice, {{ 0.5 | percent }} red.", RULES)
     assert run("diff", "--book", book, "--set", "fight.heal=5", "--json").json["figures"] == []
+
+
+def test_a_rule_of_zero_is_not_shown_as_empty_text(book):
+    shown = run("diff", "--book", book, "--set", "fight.heal=0").out
+    assert re.search(r"2 +→ +0 +fight\.heal", shown)

@@ -57,3 +57,15 @@ def test_the_run_goes_with_each_task_and_ends_with_its_block():
     with using(jobs=2, limits={"dice": 8}):
         assert workers.in_threads(lambda _: this_run().limits["dice"], "ab") == [8, 8]
     assert this_run().limits == {}
+
+
+def test_other_processes_can_start_at_the_last_task(tmp_path):
+    def wait():
+        while not (tmp_path / "last").exists():
+            time.sleep(0.05)
+        return (tmp_path / "last").stat().st_mtime_ns
+
+    touches = [(name, partial(os.mkdir, tmp_path / name)) for name in ("second", "last")]
+    with using(jobs=2):
+        last, *_ = workers.in_processes([("wait", wait), *touches], from_both_ends=True)
+    assert last <= (tmp_path / "second").stat().st_mtime_ns

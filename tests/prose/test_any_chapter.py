@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from dicepress.core.errors import DicepressError
 from dicepress.prose.links.binding import bind
 from dicepress.prose.reader import read_page
-from dicepress.prose.source.prepare import prepare, straighten
+from dicepress.prose.source.prepare import prepare
+from dicepress.prose.source.tags import straighten
 from prose.drafts import ENVIRONMENT, FILE, Folder, picture, root
 
 PIECES = [

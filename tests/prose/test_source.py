@@ -5,7 +5,8 @@ from jinja2 import DictLoader, UndefinedError
 from markupsafe import Markup
 
 from dicepress.core.errors import DicepressError
-from dicepress.prose.source.prepare import prepare, straighten
+from dicepress.prose.source.prepare import prepare
+from dicepress.prose.source.tags import straighten
 from prose.drafts import ENVIRONMENT, FILE, answered, body, words
 
 

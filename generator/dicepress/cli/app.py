@@ -21,6 +21,7 @@ from dicepress.cli.serve import serve
 from dicepress.cli.sweep import sweep
 from dicepress.cli.tune import tune
 from dicepress.core.errors import DicepressError, SeveralErrors
+from dicepress.core.process import own_process
 
 app = typer.Typer(
     add_completion=False,
@@ -59,6 +60,8 @@ def _dicepress(
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        own_process()
     for stream in (sys.stdout, sys.stderr):
         # A Windows console or a bare locale cannot print every dash; a file should get them all.
         if isinstance(stream, io.TextIOWrapper):

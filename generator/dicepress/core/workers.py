@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from dicepress.core import progress
 from dicepress.core.errors import DicepressError, needing_space
+from dicepress.core.process import own_process
 from dicepress.core.run import Run, this_run, using
 
 _T = TypeVar("_T")
@@ -40,10 +41,13 @@ def in_threads(work: Callable[[_T], _R], items: Iterable[_T]) -> list[_R]:
         pool.shutdown(cancel_futures=True)
 
 
-def in_processes(tasks: Sequence[tuple[str, Callable[[], _R]]]) -> list[_R]:
+def in_processes(
+    tasks: Sequence[tuple[str, Callable[[], _R]]], *, from_both_ends: bool = False
+) -> list[_R]:
     """The results of named, picklable tasks, in order.
 
     This process works through them itself. Others join in only once the work has proved long.
+    With `from_both_ends` they start at the last, so that a long one there is not left to run alone.
     """
     import multiprocessing
 
@@ -51,11 +55,12 @@ def in_processes(tasks: Sequence[tuple[str, Callable[[], _R]]]) -> list[_R]:
     results: dict[int, _R] = {}
     all_begun = threading.Event()
 
-    def work(do: Callable[[Callable[[], _R]], _R]) -> None:
+    def work(do: Callable[[Callable[[], _R]], _R], *, last: bool = False) -> None:
         try:
-            while not all_begun.is_set() and (taken := _next(waiting)):
+            while not all_begun.is_set() and (taken := _next(waiting, last)):
                 index, (name, task) = taken
-                progress.report(f"{name} ({index + 1} of {len(tasks)})" if tasks[1:] else name)
+                begun = len(tasks) - len(waiting)
+                progress.report(f"{name} ({begun} of {len(tasks)})" if tasks[1:] else name)
                 results[index] = do(task)
         finally:
             all_begun.set()  # After a failure too, so that no more work starts.
@@ -69,7 +74,7 @@ def in_processes(tasks: Sequence[tuple[str, Callable[[], _R]]]) -> list[_R]:
         os.environ["PYTHONSAFEPATH"] = "1"
         # Forking a process that has threads is unsafe, and Windows cannot fork at all.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_worker) as pool:
-            work(lambda task: pool.submit(_as_part_of, run, task).result())
+            work(lambda task: pool.submit(_as_part_of, run, task).result(), last=from_both_ends)
 
     with ThreadPoolExecutor(jobs()) as threads:
         others = range(min(jobs(), len(tasks)) - 1)
@@ -89,9 +94,9 @@ def in_processes(tasks: Sequence[tuple[str, Callable[[], _R]]]) -> list[_R]:
     return [results[index] for index in range(len(tasks))]
 
 
-def _next(waiting: deque[_T]) -> _T | None:
+def _next(waiting: deque[_T], last: bool) -> _T | None:
     try:
-        return waiting.popleft()
+        return waiting.pop() if last else waiting.popleft()
     except IndexError:
         return None
 
@@ -110,5 +115,6 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
+    own_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C and stops us.
     threading.Thread(target=end_with_parent, daemon=True).start()

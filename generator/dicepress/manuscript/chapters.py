@@ -179,7 +179,7 @@ def _written(book: Book, files: Sequence[str], *, as_decks: bool = False) -> lis
         (f"Answering {batch[0]}", partial(_write, book, {f: keys[f] for f in batch}, as_decks))
         for batch in batches
     ]
-    for written in in_processes(tasks):
+    for written in in_processes(tasks, from_both_ends=True):
         chapters.update(written)
     return [chapter for file in files if (chapter := chapters[file])]
 

@@ -58,7 +58,7 @@ def language() -> Language:
 
 @cache
 def _language(code: str) -> Language:
-    if code == "en":
+    if code in ("en", "en-GB", "en-US"):
         return Language()
     from babel import Locale, UnknownLocaleError
     from babel.numbers import get_decimal_symbol

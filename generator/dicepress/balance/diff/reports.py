@@ -21,7 +21,7 @@ _MOST_DIGITS = 10
 
 
 def rule_text(value: Any) -> str:
-    return ABSENT if value is None else show(value) or '""'
+    return ABSENT if value is None else str(show(value)) or '""'
 
 
 def check_text(check: Check | None) -> str:

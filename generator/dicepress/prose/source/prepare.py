@@ -7,9 +7,7 @@ from dicepress.core.errors import DicepressError, located
 from dicepress.prose.dialects import homebrewery, jekyll, mkdocs
 from dicepress.prose.source.front_matter import split_front_matter
 from dicepress.prose.source.line_breaks import Kind, Piece, join_pieces
-from dicepress.prose.source.tags import read_tag, straighten, syntax_problem
-
-__all__ = ["Source", "prepare", "straighten"]
+from dicepress.prose.source.tags import read_tag, syntax_problem
 
 _NEXT = re.compile(
     r"(?P<fence>^(?P<margin>[ \t>]*+(?:(?:[-+*]|\d{1,9}[.)])[ \t]+)?)"

@@ -44,7 +44,7 @@ def names_in(trees: Iterable[nodes.Node]) -> set[str]:
 
 def bare_question(question: str) -> str:
     """With straight quotes, and without the braces that it would have in a chapter."""
-    from dicepress.prose.source.prepare import straighten
+    from dicepress.prose.source.tags import straighten
 
     if not isinstance(question, str) or not question.strip():
         raise DicepressError(

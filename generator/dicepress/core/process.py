@@ -1,0 +1,16 @@
+"""Settings for a process that does nothing but Dicepress's work."""
+
+import atexit
+import gc
+import os
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+def own_process() -> None:
+    """Each of these saves a tenth of a second or more of every solve's start or end."""
+    # NumPy's threads would spin while they wait, and our own keep the cores busy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Libraries make many objects as they load, and none is garbage, then or at the end.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
