@@ -231,3 +231,69 @@ def test_maths_is_drawn_and_keeps_its_text(text, tex, is_block):
 def test_maths_that_cannot_be_set(tex):
     (warning,) = page(f"So ${tex}$.").warnings
     assert "cannot be typeset" in warning
+
+
+def test_a_brews_own_contents_are_not_read_for_questions():
+    contents = (
+        "{{toc,wide\n# Contents\n- ### [{{ Part 1 - Fens & Bogs}}{{ 3}}](#p3) {color:red}\n}}"
+    )
+    check(f"a\n\n{contents}\n\nb", "<p>a</p><p>b</p>")
+    with pytest.raises(DicepressError, match="toc block is never closed"):
+        body(contents.removesuffix("}}"))
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ('{% hint style="danger" %}\nRun.\n{% endhint %}', BOX("rule", "<p>Run.</p>")),
+        (
+            '{% tabs %}\n{% tab title="Elf" %}\n- Tall\n{% endtab %}\n{% endtabs %}',
+            BOX("note", TITLE("Elf") + "<ul><li>Tall</li></ul>"),
+        ),
+        (
+            '{% embed url="https://a.example" %}',
+            '<p><a href="https://a.example">https://a.example</a></p>',
+        ),
+        ('```admonish tip title="T"\n{{ 1 + 1 }}\n```', BOX("advice", TITLE("T") + "<p>2</p>")),
+        ("```admonish\na\n```", BOX("note", "<p>a</p>")),
+        ("{{#title Fens}}\n\na", "<p>a</p>"),
+        ("/// tip | T\na\n///", BOX("advice", TITLE("T") + "<p>a</p>")),
+        ("{::comment}\nSecret\n{:/comment}\n\na", "<p>a</p>"),
+        ("<details open>\n<summary>In</summary>\n1. TOC\n{:toc}\n</details>\n\na", "<p>a</p>"),
+        ("#beast/small #fen\n\n#1 of 2", "<p>#1 of 2</p>"),
+        (
+            "---\nSize: {Feet: 2}\nrare: no\nbites: [[a, b]]\n---\n"
+            "`= this.size.feet` `= this.rare` `= this.bites`",
+            "<p>2 no a, b</p>",
+        ),
+    ],
+)
+def test_habits_of_published_drafts(text, html):
+    check(text, html)
+
+
+@pytest.mark.parametrize("text", ["a <% tp.file.title %>", "a `=[[Travel]].hours`"])
+def test_commands_for_obsidian_are_left_out_with_a_warning(text):
+    assert words(text) == "a"
+    assert len(page(text).warnings) == 1
+
+
+@pytest.mark.parametrize("start", ["{{#include b.md}}", "![](b.md)", "![B](b.md#^imp)"])
+def test_other_ways_to_embed_a_note(start):
+    files = {"chapters/b.md": b"```statblock\nname: Imp\nactions:\n- [Bite, Hard]\n```\n^imp"}
+    assert words(start, files=files) == "Imp Actions Bite. Hard"
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (" |\n---|---|\nRace | Elf |", [["Race", "Elf"]]),
+        ("|||\n|-|-|\n|1|2|3|\n|4||6|", [["1", "2", "3"], ["4", "", "6"]]),
+        ("| Roll |\n|--|--|\n| 1 | Imp |", [["Roll", ""], ["1", "Imp"]]),
+        ("| 1 | Imp |\n| 2 | Ogre |", [["1", "Imp"], ["2", "Ogre"]]),
+        ("| dice: d6 | Foe |\n|--|--|\n| 1 | Imp |", [["d6", "Foe"], ["1", "Imp"]]),
+    ],
+)
+def test_a_table_keeps_every_cell_whatever_its_header(text, rows):
+    assert [[cell.text or "" for cell in row] for row in root(page(text)).iter("tr")] == rows
+    assert not page(text).warnings

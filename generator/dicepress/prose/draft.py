@@ -14,7 +14,7 @@ from dicepress.prose.html import tree
 from dicepress.prose.html.insertion import insert, take_footnotes
 from dicepress.prose.html.sanitise import sanitise
 from dicepress.prose.html.tidy import tidy
-from dicepress.prose.links.embeds import move_links, notes_named, part_of
+from dicepress.prose.links.embeds import link_pictured_notes, move_links, notes_named, part_of
 from dicepress.prose.links.media import Media
 from dicepress.prose.links.nearest import SearchedFiles, tie
 from dicepress.prose.markdown.parser import to_html
@@ -86,6 +86,7 @@ class Draft:
 
     def _finish(self, root: Element, file: str) -> None:
         """Pictures first, since those of an embedded note are found from that note."""
+        link_pictured_notes(root)
         embeds = {link: link.get("href", "") for link in root.findall(".//a[@data-wiki='embed']")}
         media = Media(file, self.files, partial(self.warn, file))
         media.gather(root)

@@ -1,4 +1,4 @@
-"""Docusaurus and VitePress: a box between `::: tip Title` and `:::`."""
+"""A box that opens `::: tip Title`, from Docusaurus or VitePress, or `/// tip | Title`."""
 
 import re
 
@@ -8,11 +8,12 @@ from mdit_py_plugins.container import container_plugin
 
 from dicepress.prose.tokens import box_class, box_title, usual_title
 
-_OPENING = re.compile(r" *([A-Za-z][\w-]*)(?:\[(.*)\]| +(.*))? *")
+_OPENING = re.compile(r" *([A-Za-z][\w-]*)(?:\[(.*)\]| +(?:\| *)?(.*))? *")
 
 
 def add_docusaurus_rules(markdown: MarkdownIt) -> None:
-    markdown.use(container_plugin, "box", validate=lambda text, *_: bool(_OPENING.fullmatch(text)))
+    for marker in ":/":
+        container_plugin(markdown, "box", marker, lambda text, *_: bool(_OPENING.fullmatch(text)))
     markdown.core.ruler.after("block", "docusaurus_boxes", _as_boxes)
 
 

@@ -32,7 +32,7 @@ def read_fence(text: str, env: Mapping[str, Any]) -> StatBlock | None:
     fields = _fields(text)
     if fields is None:
         env["warn"](
-            f"The statblock starting '{unliteral(text).strip()[:40]}' cannot be read, so it is "
+            f"The statblock starting '{_flat(unliteral(text))[:40]}' cannot be read, so it is "
             "printed as code. Write each entry as name: value, in quotes if the value has a colon."
         )
         return None
@@ -154,7 +154,7 @@ def _stat_block(fields: dict[str, Any]) -> StatBlock:
 
 
 def _place(block: StatBlock, key: str, value: Any, fields: dict[str, Any]) -> None:
-    word, entries = key.lower(), _listed(value)
+    word, entries = key.lower(), list(map(_named, _listed(value)))
     flat = _flat(value, signed=word in (*_SHORT_LISTS, "modifier"))
     has_entries = any(isinstance(each, dict) and "desc" in each for each in entries)
     if word in ("stats", "abilitymods") and (scores := _abilities(word, value, fields)):
@@ -188,9 +188,16 @@ def _abilities(word: str, value: Any, fields: dict[str, Any]) -> list[Labelled]:
     return list(zip(_ABILITIES, figures, strict=True))
 
 
+def _named(entry: Any) -> Any:
+    """The plugin's first form of an entry was `[name, description]`."""
+    if isinstance(entry, list) and len(entry) > 1:
+        return {"name": entry[0], "desc": entry[1:]}
+    return entry
+
+
 def _entries(entries: list[Any]) -> str:
     passages = []
-    for entry in entries:
+    for entry in map(_named, entries):
         if not isinstance(entry, dict):
             passages.append(entry.strip() if isinstance(entry, str) else _flat(entry))
             continue

@@ -10,7 +10,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
 from dicepress.core.errors import DicepressError
-from dicepress.prose.dialects.brew_tables import spanned_table
+from dicepress.prose.dialects.tables import spanned_table
 from dicepress.prose.html import tree
 from dicepress.prose.marks import ALONE, die
 from dicepress.prose.stat_blocks.value import CLASSES, UNSHAPED
@@ -31,6 +31,7 @@ _FURNITURE = {
 }
 _OPTIONS = r"""(?:[,:=](?:"[^"\n]*"|(?:\([^(){}\n]{0,80}\)|[^\s{}",:=])*+))*+"""
 _OPENER = re.compile(rf"\{{\{{((?:#|--)?[A-Za-z][\w-]*|(?=[ \t]*\n))({_OPTIONS})(?=\s|\}}\}}|\Z)")
+_BRACES = re.compile(r"\{\{|\{[^{}\n]*\}|\}\}")
 _STYLES = re.compile(
     r"color|background|font|text|margin|padding|width|height|position|column|border|float|clear|"
     r"display|top|left|right|bottom|line-height|opacity|transform|z-index|mix-blend|filter|--"
@@ -143,6 +144,22 @@ class Block:
             return True
         is_prose = re.match(r"[*_]{1,3}\w|[A-Z][a-z]* \w", first_line)
         return bool(first_line) and (in_brew or bool(self.name and is_prose))
+
+    def end_in(self, text: str) -> int:
+        """Past its `}}`, without reading what it holds: a contents' `{{ Title}}` is no question."""
+        depth = 0
+        for braces in _BRACES.finditer(text, self.start):
+            depth += (braces[0] == "{{") - (braces[0] == "}}")
+            if not depth:
+                return braces.end()
+        raise self.never_closed(text)
+
+    def never_closed(self, text: str) -> DicepressError:
+        return DicepressError(
+            f"This {{{{{self.names[0]} block is never closed.",
+            line=text.count("\n", 0, self.start) + 1,
+            fix="End it with }} on a line of its own.",
+        )
 
     def doubt(self, text: str) -> str:
         """A question that tells the span `{{red fire}}` from the slip `{{ante plus 2}}`."""

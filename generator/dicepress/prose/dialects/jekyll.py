@@ -15,11 +15,15 @@ LIQUID = (
     r"|\{% *link [^%\n]+%\}"
     r"|\{% *include(?:_relative)? +[\w/-]+\.(?:md|html)\b[^%\n]*%\}"
     r"|\{% *comment *%\}(?s:.{0,20000}?)\{% *endcomment *%\}"
+    r"|\{::comment\}(?s:.{0,20000}?)\{:/(?:comment)?\}"
+    r"|<details\b(?s:(?!</details>).){0,300}?\{: *toc *\}\s*</details>"
 )
 
 
 def as_jinja(liquid: str, title: object) -> tuple[str, str]:
     """The text, or else the question, that stands in for a piece of `LIQUID`."""
+    if not liquid.startswith(("{{", "{%")):
+        return "", ""  # Kramdown's comment, or the theme's folded contents.
     inside = liquid[2:-2].strip()
     word = re.split(r"[ .%]", inside)[0]
     if word in ("site", "page"):

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
@@ -13,6 +15,7 @@ from dicepress.prose.marks import literal
 from dicepress.prose.names import file_parts
 from dicepress.prose.tokens import box_class, box_title, enclosed, stat_block_tokens, usual_title
 from dicepress.prose.unset import Unset
+from dicepress.values.display import show
 
 PLUGIN_FENCE = re.compile(
     r"dataview(?:js)?|query|tasks|base|leaflet|encounter(?:-table)?|button|meta-bind[\w-]*"
@@ -28,11 +31,15 @@ _FIELD = re.compile(
     re.MULTILINE,
 )
 _SPAN = re.compile(
-    r"`(?:dice(?:-mod|[+-])?: *(?P<roll>[^`]*(?:d[\d%F\[]|\[\[)[^`]*)"
+    r"`(?:dice(?:-mod|[+-])?: *(?P<roll>[^`]*(?:d[\d%F\[]|\[\[|\]\()[^`]*)"
     r"|pf2:(?P<actions>[0123r])"
     r"|= *this\.(?P<field>[\w.-]+) *"
-    r"|(?P<query>\$?= *[^`]*\b(?:this|dv)\.[^`]*|(?:INPUT|VIEW|BUTTON)\[[^`]*|encounter: [^`]*))`"
+    r"|(?:\$?= *[^`]*\b(?:this|dv)\.|= *(?:\[\[|(?:date|dateformat|link|choice|embed)\()"
+    r"|(?:INPUT|VIEW|BUTTON)\[|encounter: )[^`]*)`"
 )
+_TEMPLATE = re.compile(r"<%(?:\*|[-_+]? *tp\.)(?:(?s:.{0,5000}?)%>)?")
+# `#Rest` alone may be a heading that lacks its space.
+_TAGS = re.compile(r"(?=.*/)(?:#[^\W\d][\w/-]*+\s*+)++")
 _ACTIONS = {"0": "◇", "1": "◆", "2": "◆◆", "3": "◆◆◆", "r": "↺"}
 _OPTION = re.compile(r"(title|collapse|icon|color):[ \t]*(.*)\n")
 
@@ -40,6 +47,7 @@ _OPTION = re.compile(r"(title|collapse|icon|color):[ \t]*(.*)\n")
 def add_obsidian_rules(markdown: MarkdownIt) -> None:
     markdown.core.ruler.before("inline", "fields", _set_fields)
     markdown.inline.ruler.before("backticks", "plugin_span", _plugin_span)
+    markdown.inline.ruler.before("backticks", "template", _template)
 
 
 def left_out(what: str) -> Unset:
@@ -75,9 +83,21 @@ def _set_fields(state: StateCore) -> None:
             return f"{field['key']}: {field['value']}"
         return field["code"] or field["bare"]
 
-    for token in state.tokens:
+    for opening, token in pairwise(state.tokens):
         if token.type == "inline" and "::" in token.content:
             token.content = _FIELD.sub(plain, token.content)
+        if opening.type == "th_open":
+            token.content = re.sub(r"^dice: *(?=\d*d\d)", "", token.content)
+        elif opening.type == "paragraph_open" and not opening.level:
+            token.content = "" if _TAGS.fullmatch(token.content) else token.content
+
+
+def _template(state: StateInline, silent: bool) -> bool:
+    if silent or not (found := _TEMPLATE.match(state.src, state.pos, state.posMax)):
+        return False
+    state.env["warn"](left_out("A Templater command"))
+    state.pos = found.end()
+    return True
 
 
 def _plugin_span(state: StateInline, silent: bool) -> bool:
@@ -103,6 +123,8 @@ def _roll(written: str) -> str:
     """Dice Roller's dice as text, without its flags, or a link to the table that it rolls on."""
     if table := re.search(r"\[\[([^\]#^|]*)#?(\^[\w-]+)?[^\]]*\]\]", written):
         return f"[[{table[1]}{'#' + table[2] if table[2] else ''}]]"
+    if table := re.match(r"\[[^\]]*\]\(([^()#]*)(#[^()]*)?\)", written):
+        return f"[[{unquote(table[1]).removesuffix('.md')}{table[2] or ''}]]"
     shown = re.search(r"\|text\((.*)\)", written)
     return str(literal(shown[1] if shown else written.partition("|")[0].rstrip("\\ ")))
 
@@ -110,10 +132,19 @@ def _roll(written: str) -> str:
 def _field(name: str, env: Mapping[str, Any]) -> str | None:
     if name == "file.name" and "file" in env:
         return str(literal(file_parts(env["file"])[-1]))
-    value = env.get("front_matter", {}).get(name.lower())
+    value = env.get("front_matter", {})
+    for key in name.lower().split("."):
+        entries = value.items() if isinstance(value, Mapping) else ()
+        value = next((each for own, each in entries if own.lower() == key), None)
+    return None if value is None else _written(value)
+
+
+def _written(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_written(each)}" for key, each in value.items())
     if isinstance(value, list):
-        return ", ".join(map(str, value))
-    return None if value is None or isinstance(value, dict) else str(value)
+        return ", ".join(map(_written, value))
+    return show(value) if isinstance(value, bool) else str(value)
 
 
 def admonition_parts(text: str) -> tuple[dict[str, str], str]:

@@ -9,6 +9,15 @@ from dicepress.prose.html import tree
 from dicepress.prose.links.nearest import SearchedFiles
 
 
+def link_pictured_notes(root: Element) -> None:
+    """With wikilinks turned off, Obsidian writes an embed as `![](Note.md#Heading)`."""
+    for image in root.iter("img"):
+        address = image.get("src", "")
+        if address.partition("#")[0].lower().endswith(".md") and "://" not in address:
+            image.tag, image.text = "a", image.get("alt") or unquote(address)
+            image.attrib = {"href": address, "data-wiki": "embed"}
+
+
 def part_of(note: Element, fragment: str) -> Element | None:
     piece = Element("body")
     if fragment.startswith("^"):

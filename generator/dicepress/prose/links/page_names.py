@@ -53,13 +53,18 @@ class PageNames:
         tries += [self._endings[_PATH].get(keys, []), self._endings[_TITLE].get(keys, [])]
         tries += [self._endings[_TITLE].get((name_key(name),), [])]
         tries += [self._endings[_FOLDER].get(keys, [])]
-        if found := next(filter(None, tries), None) or self._from_a_root(keys):
+        if found := next(filter(None, tries), None) or self._from_a_root(keys, name):
             return self._nearest(found, name, near)
         return []
 
-    def _from_a_root(self, keys: tuple[str, ...]) -> list[int]:
+    def _from_a_root(self, keys: tuple[str, ...], name: str) -> list[int]:
         """The path may start above the book. A name alone is too little, except at the top."""
-        for ending in (keys[start:] for start in range(1, len(keys))):
+        # Any folder may have a README, and a neighbour of the book may have any file.
+        shortest = 2 if is_front_page(name) or name.startswith(".") else 1
+        for start in range(1, len(keys) - shortest + 1):
+            if keys[start - 1] in self._top_folders:
+                break  # The path has entered the book, and what it names is not there.
+            ending = keys[start:]
             whole = (*self._top, *ending)
             found = self._paths.get(whole) or self._folders.get(whole)
             if found := found or (len(ending) > 1 and self._endings[_PATH].get(ending)) or []:
@@ -87,6 +92,11 @@ class PageNames:
         files = [page.file for page in self.pages if page.file.startswith(("chapters/", "docs/"))]
         folders = [posixpath.dirname(file) for file in files if not file.endswith("/")]
         return _keys(posixpath.commonpath(folders)) if folders else ()
+
+    @cached_property
+    def _top_folders(self) -> set[str]:
+        depth = len(self._top)
+        return {keys[depth] for keys in self._paths if len(keys) > depth + 1} - {*self._top}
 
     @cached_property
     def _paths(self) -> dict[tuple[str, ...], list[int]]:

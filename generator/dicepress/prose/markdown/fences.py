@@ -4,8 +4,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from dicepress.prose.dialects import fantasy_statblocks, obsidian
-from dicepress.prose.tokens import blocks_of
+from dicepress.prose.dialects import fantasy_statblocks, mdbook, obsidian
+from dicepress.prose.tokens import blocks_of, stat_block_tokens
 from dicepress.prose.unset import Unset
 
 _DIAGRAMS = ("mermaid", "plantuml", "graphviz")
@@ -31,7 +31,12 @@ def _set(tokens: list[Token], state: StateCore, depth: int) -> list[Token]:
             made.append(token.copy(type="math_block"))
         elif name == "statblock":
             block = fantasy_statblocks.read_fence(token.content, state.env)
-            made += blocks_of(block.markdown(), state, depth) if block else [token]
+            # As tokens, its own tags can take the `^name` that follows the fence.
+            inside = blocks_of(block.markdown(), state, depth)[1:-1] if block else []
+            made += stat_block_tokens(inside) if block else [token]
+        elif name == "admonish":
+            inside = _set(blocks_of(token.content, state, depth), state, depth + 1)
+            made += obsidian.admonition(*mdbook.admonish(token.info), inside)
         elif name.startswith("ad-"):
             options, text = obsidian.admonition_parts(token.content)
             inside = _set(blocks_of(text, state, depth), state, depth + 1)

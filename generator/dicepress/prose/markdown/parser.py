@@ -13,6 +13,7 @@ from mdit_py_plugins.tasklists import tasklists_plugin
 from dicepress.prose.dialects.brew_variables import with_variables_set
 from dicepress.prose.dialects.docsify import add_docsify_rules
 from dicepress.prose.dialects.docusaurus import add_docusaurus_rules
+from dicepress.prose.dialects.gitbook import add_gitbook_rules
 from dicepress.prose.dialects.homebrewery import add_homebrewery_rules
 from dicepress.prose.dialects.mkdocs import add_mkdocs_rules
 from dicepress.prose.dialects.obsidian import add_obsidian_rules
@@ -85,6 +86,7 @@ def _markdown(language: str, breaks: bool = False) -> MarkdownIt:
     add_mkdocs_rules(markdown)
     add_docsify_rules(markdown)
     add_docusaurus_rules(markdown)
+    add_gitbook_rules(markdown)
     for name, rule in {
         "image": _image,
         "footnote_ref": _footnote_ref,

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from dicepress.core.errors import DicepressError, located
-from dicepress.prose.dialects import homebrewery, jekyll, mkdocs
+from dicepress.prose.dialects import gitbook, homebrewery, jekyll, mdbook, mkdocs
 from dicepress.prose.source.front_matter import split_front_matter
 from dicepress.prose.source.line_breaks import Kind, Piece, join_pieces
 from dicepress.prose.source.tags import read_tag, syntax_problem
@@ -18,6 +18,8 @@ _NEXT = re.compile(
     r"|(?P<code>`+)"
     r"|(?P<raw>\{%[-+]?\s*+raw\s*+-?%\})"
     rf"|(?P<liquid>{jekyll.LIQUID})"
+    rf"|(?P<gitbook>{gitbook.TAG})"
+    rf"|(?P<mdbook>{mdbook.HELPER})"
     rf"|(?P<injection>{homebrewery.CLASS_INJECTION})"
     r"|(?P<question>\{\{)|(?P<statement>\{%)|(?P<comment>\{#)|(?P<closer>\}\})"
     r"|(?P<aside>(?<![\d}%])(?<!\b[dD])%%)"
@@ -31,7 +33,7 @@ _ANCHOR = re.compile(r"\{#[^\s{}#]++(?:[ \t][^{}#\n]*)?\}")
 # A code span may wrap, but not into another paragraph, item, row or heading.
 _BACKTICKS = re.compile(r"`+|\n[ \t>]*+(?:\n|[-+*] |\d{1,9}[.)] |[#|]|```|~~~|\{%)")
 # These are printed as text, so their questions are asked.
-_TEXT_FENCE = re.compile(r"(?:statblock|ad-[\w-]+)[ \t]*$", re.MULTILINE)
+_TEXT_FENCE = re.compile(r"(?:statblock|ad-[\w-]+|admonish\b.*)[ \t]*$", re.MULTILINE)
 _LONGEST_SPAN = 2_000
 _AS_BLOCK = "If it is a Homebrewery span, add ,span after its name. "
 _LITERALLY = "To print the braces themselves, write \\{\\{ or put them in `backticks`."
@@ -67,7 +69,7 @@ class _Scanner:
         self.text = text
         self.at = start
         self.pieces: list[Piece] = []
-        self.blocks: list[tuple[homebrewery.Block, int]] = []
+        self.blocks: list[homebrewery.Block] = []
         self.title = front_matter.get("title", "")
         self.is_brew = front_matter.get("homebrewery") is True
         self.may_be_brew = self.is_brew or bool(homebrewery.SIGN.search(text))
@@ -83,12 +85,7 @@ class _Scanner:
                 raise
         self.keep(len(self.text))
         if self.blocks:
-            block, _ = self.blocks[-1]
-            raise DicepressError(
-                f"This {{{{{block.names[0]} block is never closed.",
-                line=self.line(block.start),
-                fix="End it with }} on a line of its own.",
-            )
+            raise self.blocks[-1].never_closed(self.text)
         return self.pieces
 
     def line(self, position: int) -> int:
@@ -244,13 +241,25 @@ class _Scanner:
         )
 
     def _open(self, block: homebrewery.Block) -> None:
+        if block.is_furniture:
+            return self.hide(block.end_in(self.text))
         alone = not self.margin().strip(" \t>") and not self.rest_of_line(block.end).strip()
-        self.blocks.append((block, len(self.pieces)))
+        self.blocks.append(block)
         if doubt := block.doubt(self.text):
             self.pieces.append(Piece(Kind.QUESTION, doubt))
         self.put(Kind.TEXT, block.open(alone=alone), block.end)
         if self.text.startswith(" ", self.at):
             self.at += 1
+        return None
+
+    def _gitbook(self, found: re.Match[str]) -> None:
+        self.keep(found.end())
+
+    def _mdbook(self, found: re.Match[str]) -> None:
+        if self.is_brew:
+            self._question(found)
+        else:
+            self.put(Kind.TEXT, mdbook.as_markdown(found[0]), found.end())
 
     def _injection(self, found: re.Match[str]) -> None:
         self.put(Kind.TEXT, "" if self.is_brew else found[0], found.end())
@@ -265,13 +274,8 @@ class _Scanner:
     def _closer(self, found: re.Match[str]) -> None:
         if not self.blocks:
             return self.keep(found.end())
-        block, first = self.blocks.pop()
-        if not block.is_furniture:
-            injection = re.compile(r"(?:\{[\w,#-]+\})?").match(self.text, found.end())
-            return self.put(Kind.TEXT, block.closer, (injection or found).end())
-        del self.pieces[first:]
-        self.at = block.start
-        return self.hide(found.end())
+        injection = re.compile(r"(?:\{[\w,#-]+\})?").match(self.text, found.end())
+        return self.put(Kind.TEXT, self.blocks.pop().closer, (injection or found).end())
 
     def _page_break(self, found: re.Match[str]) -> None:
         self.put(Kind.TEXT, homebrewery.break_mark(found["command"]), found.end())

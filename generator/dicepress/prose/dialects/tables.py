@@ -1,4 +1,8 @@
-"""Homebrewery's tables: several header rows, `||` to span columns and `^|` to span rows."""
+"""Tables that GitHub's rule would misread.
+
+Homebrewery's have several header rows, `||` to span columns and `^|` to span rows. Obsidian and
+Jekyll allow a header that is shorter or longer than its rule, and Jekyll allows none at all.
+"""
 
 import re
 
@@ -9,6 +13,7 @@ from markdown_it.token import Token
 from dicepress.prose.tokens import line_text
 
 _RULE = re.compile(r"(:?)-+(?: ?(\d{1,3}%) ?-+)?(:?)")
+_BARRED = re.compile(r"\|.*\|.*\| *")
 _ALIGNMENTS = {(":", ""): "left", (":", ":"): "center", ("", ":"): "right"}
 _MOST_HEADER_ROWS = 5
 
@@ -19,9 +24,10 @@ def _cells(row: str) -> list[str]:
 
 
 def spanned_table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Only for a table that GitHub's rule would misread."""
-    if state.is_code_block(line) or (rule := _rule_under(state, line, end)) is None:
+    if state.is_code_block(line):
         return False
+    if (rule := _rule_under(state, line, end)) is None:
+        return _headless_table(state, line, end, silent)
     last = rule + 1
     while last < end and "|" in line_text(state, last) and state.sCount[last] >= state.blkIndent:
         last += 1
@@ -31,16 +37,48 @@ def spanned_table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     # To GitHub, || is an empty cell.
     sign = r"\^\||\|\|" if state.env.get("is_brew") else r"\| ?\^\|"
     has_widths = "%" in line_text(state, rule)
-    if not (len(head) > 1 or has_widths or re.search(sign, "\n".join(head + body))):
+    has_spans = len(head) > 1 or has_widths or re.search(sign, "\n".join(head + body))
+    rows = list(map(_cells, head + body))
+    width = max((len(row) for row in rows if "".join(row).strip()), default=0)
+    # Under a header with words, a cell too many is more likely a stray bar, and gets a warning.
+    is_ragged = len(rows[0]) != len(columns) or (width > len(columns) and not head[0].strip("| "))
+    if not (has_spans or is_ragged):
         return False
     if not silent:
         styles = [_style(column) for column in columns if column]
-        state.push("table_open", "table", 1)
-        _push_rows(state, "thead", head, styles)
-        _push_rows(state, "tbody", body, styles)
-        state.push("table_close", "table", -1)
+        if not has_spans:
+            rows, styles = _unspanned(rows), (styles + [""] * width)[:width]
+        _push_table(state, rows[: len(head)], rows[len(head) :], styles)
         state.line = last
     return True
+
+
+def _headless_table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    if silent:
+        return False
+    last = line
+    while last < end and _BARRED.fullmatch(line_text(state, last)):
+        last += 1
+    rows = [_cells(line_text(state, each)) for each in range(line, last)]
+    if len(rows) < 2 or any(_RULE.fullmatch(row[0].strip()) and "--" in row[0] for row in rows):
+        return False
+    _push_table(state, [], _unspanned(rows), [""] * max(map(len, rows)))
+    state.line = last
+    return True
+
+
+def _unspanned(rows: list[list[str]]) -> list[list[str]]:
+    return [[cell + " " for cell in row] for row in rows]
+
+
+def _push_table(
+    state: StateBlock, head: list[list[str]], body: list[list[str]], styles: list[str]
+) -> None:
+    state.push("table_open", "table", 1)
+    if any(cell.strip() for row in head for cell in row):
+        _push_rows(state, "thead", head, styles)
+    _push_rows(state, "tbody", body, styles)
+    state.push("table_close", "table", -1)
 
 
 def _rule_under(state: StateBlock, line: int, end: int) -> int | None:
@@ -62,13 +100,13 @@ def _style(column: re.Match[str]) -> str:
     return ";".join(f"{name}:{value}" for name, value in styles.items() if value)
 
 
-def _push_rows(state: StateBlock, group: str, rows: list[str], styles: list[str]) -> None:
+def _push_rows(state: StateBlock, group: str, rows: list[list[str]], styles: list[str]) -> None:
     tag = "th" if group == "thead" else "td"
     above: dict[int, tuple[Token, Token]] = {}
     state.push(f"{group}_open", group, 1)
     for row in rows:
         state.push("tr_open", "tr", 1)
-        for column, span, text in _spans(_cells(row), len(styles)):
+        for column, span, text in _spans(row, len(styles)):
             upper = above.get(column)
             if text.endswith("^") and upper and upper[0].attrs.get("colspan", 1) == span:
                 upper[0].attrSet("rowspan", int(upper[0].attrs.get("rowspan", 1)) + 1)
