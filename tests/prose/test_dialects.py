@@ -41,6 +41,7 @@ def check(text, html):
         ("a\n{wide}\n\nb {T} c", "<p>a</p><p>b {T} c</p>"),
         ("<div class='pageNumber'>2</div>\n\na", "<p>a</p>"),
         ("<div class='descriptive'>\n**a**\n</div>", BOX("example", "<p><strong>a</strong></p>")),
+        ("<div>An *imp*.</div>\n\na {{logo}}", "<div><p>An <em>imp</em>.</p></div><p>a</p>"),
         ("a\n\n```\n```\n\nb", "<p>a</p><p>b</p>"),
         (":df_d6_3:", '<span class="die die-plain" data-sides="6">3</span>'),
     ],

@@ -140,3 +140,33 @@ def test_no_link_leads_into_a_sheet_or_out_of_it():
 def test_binding_loads_no_markdown_reader():
     code = "import sys, dicepress.prose.links; print({'markdown_it', 'nh3'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_fences_embeds_and_old_monsters_move_no_other_pages_anchors():
+    spark = "# Spark\n## Range\n## Imp\n## Actions\n[[#Ogre]]"
+    witch = (
+        "# Witch\n![[spark#Range]]\n```statblock\nname: Imp\n```\n```statblock\nname: Ogre\n```\n"
+        "___\n> ## Rat\n> ### Actions\n> Bites."
+    )
+    files = {"chapters/spark.md": spark.encode()}
+    first = read("# Lore\n## Rat", "chapters/lore.md")
+    pages = [first, read(witch, "chapters/a.md", files), read(spark, "chapters/spark.md")]
+    lore, _, last = bind(pages, [], {})[0]
+    assert [each.id for each in lore.headings] == ["lore", "rat"]
+    assert [each.id for each in last.headings] == ["spark", "range", "imp", "actions-2"]
+    assert links(last) == [("a", "#stat-block-ogre", "Ogre")]
+
+
+@pytest.mark.parametrize(
+    ("address", "found"),
+    [
+        ("/my-game/magic.md", True),
+        ("rules/magic.md", False),
+        ("gone/README.md", False),
+        ("../../other-game/magic.md", False),
+    ],
+)
+def test_a_path_is_not_taken_for_a_namesake_outside_its_folder(address, found):
+    files = {"README": f"[x]({address})", "magic": "a", "rules/combat": "b"}
+    home = book({f"chapters/{name}.md": text for name, text in files.items()})[0][0]
+    assert (bool(links(home)), bool(home.warnings)) == (found, not found)

@@ -1,5 +1,7 @@
 """What the Markdown rules of every dialect share: lines, boxes and Markdown within Markdown."""
 
+from typing import Literal
+
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
@@ -54,9 +56,9 @@ def enclosed(classes: str, inside: list[Token]) -> list[Token]:
     ]
 
 
-def stat_block_tokens(inside: list[Token]) -> list[Token]:
+def stat_block_tokens(inside: list[Token], source: Literal["fence", "quotation"]) -> list[Token]:
     tokens = enclosed(CLASSES, inside)
-    tokens[0].attrSet(UNSHAPED, "")
+    tokens[0].attrSet(UNSHAPED, source)
     return tokens
 
 

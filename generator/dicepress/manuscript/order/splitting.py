@@ -129,10 +129,19 @@ def _blocks(parent: Element, starts: Collection[str]) -> Iterator[Element]:
         if block.tag not in _WRAPPERS or not any(id in starts for id in inner):
             yield block
         else:
+            _put_under_title(block, starts)
             before, after = Element("span" if block.get("id") else ""), Element("")
             before.attrib = {key: value for key, value in block.items() if key == "id"}
             before.tail, after.tail = block.text, block.tail
             yield from (before, *_blocks(block, starts), after)
+
+
+def _put_under_title(wrapper: Element, starts: Collection[str]) -> None:
+    """A "Chapter 2" set over a title would otherwise end the chapter before."""
+    opens = [each.get("id") in starts for each in wrapper[:2]]
+    if opens == [False, True] and wrapper[0].tag in tree.HEADINGS:
+        wrapper[0].tag = "p"
+        wrapper[:2] = wrapper[1], wrapper[0]
 
 
 def _raise_headings(body: Element) -> tuple[Heading, ...]:

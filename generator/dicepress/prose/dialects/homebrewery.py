@@ -161,6 +161,11 @@ class Block:
             fix="End it with }} on a line of its own.",
         )
 
+    @property
+    def is_ornament(self) -> bool:
+        """`{{logo}}`, which prints nothing unless it is one of the book's own names."""
+        return self.name in ("logo", "banner", "toc") and not (self.options or self.content)
+
     def doubt(self, text: str) -> str:
         """A question that tells the span `{{red fire}}` from the slip `{{ante plus 2}}`."""
         is_plain_span = not (self.is_known or self.options or self.opens_line)
@@ -219,7 +224,7 @@ def _box_old_monsters(state: StateCore) -> None:
             "h2",
         ):
             start = index - 2 if index > 1 and tokens[index - 2].type == "hr" else index - 1
-            tokens[start : end + 1] = stat_block_tokens(inside)
+            tokens[start : end + 1] = stat_block_tokens(inside, "quotation")
 
 
 def _icon(state: StateInline, silent: bool) -> bool:

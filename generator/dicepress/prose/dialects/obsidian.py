@@ -162,4 +162,4 @@ def admonition(name: str, options: Mapping[str, str], inside: list[Token]) -> li
     heading = box_title(title)
     for token in heading[::2]:
         token.tag = "h2"
-    return stat_block_tokens(heading + inside)
+    return stat_block_tokens(heading + inside, "fence")

@@ -9,7 +9,13 @@ from dicepress.prose.html import tree
 from dicepress.prose.names import Names, file_title
 
 WAS_HEADING = "data-was-heading"
-"""Marks a heading that became the title of a box. Links may still lead to it."""
+"""Marks a heading that became the title of a box. Links may still lead to it.
+
+Its value starts the anchor. Anchors are numbered through the book, so the headings that a fence
+or an embedded note brings have anchors of their own, and move none that a site has published."""
+FENCED, EMBEDDED = "stat-block-", "embedded-"
+AMONG_HEADINGS = "data-heading"
+"""Marks a heading of an old-style monster, whose anchor is still numbered with the headings'."""
 WAS_TITLE = "data-was-title"
 """Marks a heading that was written with one #, until the book has been cut into chapters."""
 
@@ -100,11 +106,12 @@ def set_anchors(root: Element, warn: Callable[[str], None]) -> None:
             if element.get("id") != wanted and element.tag in tree.HEADINGS:
                 warn(f"Two places have the anchor {{#{wanted}}}. Links lead to the first.")
     for element in root.iter():
-        was_heading = element.attrib.pop(WAS_HEADING, None) is not None
+        start = element.attrib.pop(WAS_HEADING, None)
         if "id" in element.attrib:
             continue
-        if was_heading or element.tag in tree.HEADINGS:
-            element.set("id", names.claim(slug(tree.plain_text(element)) or "section"))
+        if start is not None or element.tag in tree.HEADINGS:
+            words = slug(tree.plain_text(element)) or "section"
+            element.set("id", names.claim((start or "") + words))
         elif name := element.get("data-term"):
             kind = "term" if element.tag == "dfn" else "mention"
             element.set("id", names.claim(f"{kind}-{slug(name)}".rstrip("-")))

@@ -112,7 +112,8 @@ def _title_box(box: Element) -> None:
     first = box[0]
     if is_brew and first.tag in tree.HEADINGS:
         first.tag = "p"
-        first.attrib.update({"class": "box-title", WAS_HEADING: ""})
+        first.set("class", "box-title")
+        first.attrib.setdefault(WAS_HEADING, "")
     elif first.tag == "p" and len(first) == 1 and "box-title" in tree.classes(first[0]):
         first.set("class", "box-title")
         tree.unwrap(first[0])

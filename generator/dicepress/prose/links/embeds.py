@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from dicepress.core.text import slug
 from dicepress.prose.html import tree
+from dicepress.prose.html.outline import EMBEDDED, WAS_HEADING
 from dicepress.prose.links.nearest import SearchedFiles
 
 
@@ -71,6 +72,8 @@ def move_links(piece: Element, file: str, files: SearchedFiles) -> None:
         is_note = element.get("id", "").startswith("note-")
         if not (is_note or element in drawn or element.tag in ("input", "textarea", "select")):
             element.attrib.pop("id", None)
+        if element.tag in tree.HEADINGS:
+            element.set(WAS_HEADING, EMBEDDED)
         if "data-link" in element.attrib:
             name, mark, fragment = element.attrib["data-link"].partition("#")
             if path := _whole_path(unquote(name), file, files):

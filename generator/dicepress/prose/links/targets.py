@@ -7,8 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dicepress.core.text import slug
+from dicepress.prose.html.outline import AMONG_HEADINGS, FENCED
 from dicepress.prose.links.page_names import PageNames, name_key, split_address
 from dicepress.prose.page import Page
+
+_AMONG_HEADINGS = re.compile(rf'<p (?=[^>]*{AMONG_HEADINGS})(?:[^>]* )?id="([^"]*)"')
 
 
 class Place(NamedTuple):
@@ -70,7 +73,8 @@ class Targets:
                 name = re.sub(r"[^\w\- ]", "", heading.text.lower()).replace(" ", "-")
                 on_github[f"{name}-{seen[name]}" if seen[name] else name] = anchors[heading.id]
                 seen[name] += 1
-            self._spellings[index] = by_text | dict(anchors) | on_github | self._own(index)
+            blocks = {old.removeprefix(FENCED): new for old, new in anchors.items()}
+            self._spellings[index] = blocks | by_text | dict(anchors) | on_github | self._own(index)
         return self._spellings[index]
 
     def _own(self, index: int) -> dict[str, str]:
@@ -91,7 +95,7 @@ class Targets:
 
 def made_ids(page: Page) -> set[str]:
     """The ids of headings that were made from their text, not chosen by the writer."""
-    return {
+    return {*_AMONG_HEADINGS.findall(page.html)} | {
         heading.id
         for heading in page.headings
         if (slug(heading.text) or "section") in (heading.id, re.sub(r"-\d+$", "", heading.id))

@@ -18,7 +18,7 @@ _ITEM = re.compile(r"(?:[-+*]|\d{1,9}[.)]) ")
 _CALLOUT = re.compile(r"\\?\[!([\w-]+)(?:\|[^\]\n]*)?\\?\][+-]?[ \t]*(.*)\n?")
 _INDENTED_TAG = re.compile(r"</?(?:div|table|t[rdh]|thead|tbody|p|ul|ol|li|label|input|svg)\b")
 _WRAPPER = re.compile(r"</?(?!pre|script|style|textarea|code|svg)[A-Za-z][\w-]*(?: [^<>]*)?>")
-_MARKDOWN = re.compile(r"#{1,6} |\||\*\*|[-*] ")
+_MARKDOWN = re.compile(r"#{1,6} |\||\*[*\w]|[-*] ")
 _DATA = re.compile(r"(?<=[(<\"'])data:[\w/+.;=-]{0,80},[^\s)>\"']+")
 
 
@@ -91,15 +91,22 @@ def _drawing(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 def _wrapper(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """A tag round Markdown. Only GitHub needs a blank line after it."""
-    tag = _WRAPPER.fullmatch(line_text(state, line).rstrip())
-    if not tag or state.is_code_block(line):
+    text = line_text(state, line).rstrip()
+    if not (tag := _WRAPPER.match(text)) or state.is_code_block(line):
         return False
-    if not (" markdown" in tag[0] or _MARKDOWN.match(line_text(state, line + 1))):
-        return False
-    if not silent:
+    if rest := text[tag.end() :].lstrip():
+        # Homebrewery reads a div's own line as Markdown too.
+        is_wrapper = state.env.get("is_brew") and text.startswith("<div") and rest[0] != "<"
+    else:
+        is_wrapper = " markdown" in tag[0] or _MARKDOWN.match(line_text(state, line + 1))
+    if is_wrapper and not silent:
         state.push("html_block", "", 0).content = tag[0] + "\n"
         state.line = line + 1
-    return True
+        if rest:
+            state.bMarks[line] += state.tShift[line] + tag.end()
+            state.tShift[line] = 0
+            paragraph(state, line, end, False)
+    return bool(is_wrapper)
 
 
 def _follows_html(state: StateBlock) -> bool:

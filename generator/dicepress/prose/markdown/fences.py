@@ -33,7 +33,7 @@ def _set(tokens: list[Token], state: StateCore, depth: int) -> list[Token]:
             block = fantasy_statblocks.read_fence(token.content, state.env)
             # As tokens, its own tags can take the `^name` that follows the fence.
             inside = blocks_of(block.markdown(), state, depth)[1:-1] if block else []
-            made += stat_block_tokens(inside) if block else [token]
+            made += stat_block_tokens(inside, "fence") if block else [token]
         elif name == "admonish":
             inside = _set(blocks_of(token.content, state, depth), state, depth + 1)
             made += obsidian.admonition(*mdbook.admonish(token.info), inside)

@@ -216,6 +216,8 @@ class _Scanner:
         block = homebrewery.Block.at(self.text, self.at)
         if block and block.outranks_question(in_brew=self.is_brew):
             return self._open(block)
+        if block and self.is_brew and block.is_ornament:
+            return self.put(Kind.QUESTION, f'{{{{ {block.name} | default("") }}}}', block.end + 2)
         problems, reach = (
             [],
             _LONGEST_SPAN if block and block.is_likely(in_brew=self.is_brew) else 0,
