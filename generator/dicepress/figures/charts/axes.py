@@ -56,6 +56,11 @@ def value_scale(table: Table, *, from_zero: bool) -> dict[float, str]:
     }
 
 
+def least_height(drawing: Drawing, usual: float) -> float:
+    """A chart narrower than any column of text is on a card, which has little height to spare."""
+    return usual if drawing.width >= 190 else 0.45 * drawing.width
+
+
 def add_value_axes(drawing: Drawing, scale: dict[float, str], height: float, gap: float) -> Axes:
     """Axes with a level line and a label for each value of the scale."""
     left = max(map(drawing.measure, scale.values())) + 5

@@ -6,7 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from dicepress.figures.charts.axes import add_value_axes, label_foot, tip, value_scale, values_of
+from dicepress.figures.charts.axes import (
+    add_value_axes,
+    label_foot,
+    least_height,
+    tip,
+    value_scale,
+    values_of,
+)
 from dicepress.figures.charts.drawing import LEADING, Drawing, depth, plain
 from dicepress.figures.style.colours import SERIES
 from dicepress.figures.values import Table
@@ -87,7 +94,9 @@ def _draw_series(
 
 def _draw_upright(drawing: Drawing, table: Table, value_width: float) -> None:
     scale = value_scale(table, from_zero=True)
-    axes = add_value_axes(drawing, scale, max(min(drawing.width * 0.42, 160), 125), 10)
+    axes = add_value_axes(
+        drawing, scale, max(min(drawing.width * 0.42, 160), least_height(drawing, 125)), 10
+    )
     rows, columns = max(len(table.rows), 1), max(len(table.columns), 1)
     axes.set_xlim(-0.5, rows - 0.5)
     pitch = axes.bbox.width / rows

@@ -37,7 +37,11 @@ def draw_lines(drawing: Drawing, table: Table) -> None:
     prefix = table.column_heading if edges.are_numbers(table.columns) else ""
     room = max(drawing.width * 0.26, 52)
     names = {n: drawing.wrap(f"{prefix} {table.columns[n]}", room, weight=BOLD) for n in series}
-    height = max(min(drawing.width * 0.46, 175), 135, sum(map(depth, names.values())))
+    height = max(
+        min(drawing.width * 0.46, 175),
+        edges.least_height(drawing, 135),
+        sum(map(depth, names.values())),
+    )
     axes = edges.add_value_axes(drawing, edges.value_scale(table, from_zero=False), height, 8)
     axes.set_xlim(limits)
     if series and len(table.columns) > 1:

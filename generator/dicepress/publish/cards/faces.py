@@ -1,10 +1,14 @@
 """A deck's fronts and backs, each on a page of its own with bleed."""
 
+import io
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element
+
+from PIL import Image
 
 from dicepress.figures.style.colours import inks
 from dicepress.manuscript.manuscript import Card, CardSet, Manuscript
@@ -14,7 +18,7 @@ from dicepress.publish.pdf.geometry import BLEED, INCH, Geometry
 from dicepress.publish.pdf.internals.text_edges import runs_into_margin
 from dicepress.publish.pdf.markup import PreparedText
 from dicepress.publish.pdf.rulebooks import letter_width
-from dicepress.publish.pdf.tree import has_class, inner_html
+from dicepress.publish.pdf.tree import add_class, has_class, inner_html
 from dicepress.publish.pdf.typesetter import Typesetter
 
 _TYPE_SCALES = (1.0, 0.94, 0.88, 0.82)
@@ -40,6 +44,17 @@ class _Face:
     subtitle: str = ""
     html: str = ""
     accent: str = ""
+    pictures: int = 0
+
+
+@dataclass(frozen=True)
+class _Fit:
+    """In millimetres."""
+
+    art: float = 0
+    """What each picture may have beyond its least height."""
+    spare: float = 0
+    """The height that is then left over, which the styles may share out."""
 
 
 def _geometry(deck: CardSet, scale: float = 1) -> Geometry:
@@ -96,22 +111,38 @@ def _sides(deck: CardSet, card: Card, text: PreparedText, usual: _Face) -> tuple
             side = back
         else:
             side.append(block)
+    for image in text.body.iter("img"):
+        if _is_cut_out(text.chapter.page.attachments.get(unquote(image.get("src", "")))):
+            add_class(image, "cut-out")
     heading = text.heading
     if plain_text(heading) == file_title(deck.file):
         heading = Element("h1")
         heading.text = card.name
     subtitle = str(card.chapter.page.front_matter.get("subtitle") or "")
-    return (
-        _Face(
-            "front",
-            inner_html(heading),
-            plain_text(heading),
-            subtitle,
-            inner_html(front),
-            card.accent,
-        ),
-        _Face("back", html=inner_html(back), accent=card.accent) if len(back) else usual,
-    )
+    for block in front:
+        # The card is this stat block's frame, and has its name already.
+        if has_class(block, "stat-block") and plain_text(block[0]) == plain_text(heading):
+            block.remove(block[0])
+            add_class(block, "card-stats")
+
+    def filled(face: _Face, body: Element) -> _Face:
+        pictures = sum(has_class(block, "picture") for block in body)
+        return replace(face, html=inner_html(body), accent=card.accent, pictures=pictures)
+
+    titled = _Face("front", inner_html(heading), plain_text(heading), subtitle)
+    return filled(titled, front), filled(_Face("back"), back) if len(back) else usual
+
+
+def _is_cut_out(picture: bytes | None) -> bool:
+    """A drawing, or a figure on a clear ground, is spoilt by cropping as a painting is not."""
+    try:
+        with Image.open(io.BytesIO(picture or b"")) as opened:
+            return opened.has_transparency_data and opened.convert("RGBA").getextrema()[3] != (
+                255,
+                255,
+            )
+    except (OSError, Image.DecompressionBombError):
+        return bool(picture)
 
 
 class _Layout:
@@ -125,12 +156,18 @@ class _Layout:
         pages: dict[_Face, Any] = {}
         for scale in _TYPE_SCALES:
             page = _geometry(self._deck, scale)
-            document = self._lay_out(dict.fromkeys(waiting, 0), page)
-            room = dict(zip(waiting, _spare_room(document, page), strict=True))
+            room = self._room(dict.fromkeys(waiting, _Fit()), page)
             waiting = [face for face, spare in room.items() if spare < 0]
             if scale == _TYPE_SCALES[-1]:
                 self.too_full, waiting = waiting, []
-            done = {face: max(room[face], 0) for face in room if face not in waiting}
+            done = {face: _Fit(spare=max(room[face], 0)) for face in room if face not in waiting}
+            # Pictures give way before type does, so they were tried at their smallest.
+            grown = {
+                f: _Fit(0.98 * fit.spare / f.pictures) for f, fit in done.items() if f.pictures
+            }
+            for face, spare in self._room(grown, page).items():
+                if spare >= 0:
+                    done[face] = replace(grown[face], spare=spare)
             if done:
                 self.documents.append(document := self._lay_out(done, page))
                 pages |= {face: run[0] for face, run in zip(done, _runs(document), strict=True)}
@@ -138,18 +175,21 @@ class _Layout:
                 break
         return pages
 
-    def _lay_out(self, spare: dict[_Face, float], page: Geometry) -> Any:
-        """`spare` is the height that each face has left over, which its styles may share out."""
+    def _room(self, fits: dict[_Face, _Fit], page: Geometry) -> dict[_Face, float]:
+        spare = _spare_room(self._lay_out(fits, page), page) if fits else ()
+        return dict(zip(fits, spare, strict=True))
+
+    def _lay_out(self, fits: dict[_Face, _Fit], page: Geometry) -> Any:
         typesetter, settings = self._typesetter, self._typesetter.manuscript.settings
         listed = []
-        for face, room in spare.items():
+        for face, fit in fits.items():
             look = typesetter.manuscript.look
             ink = inks(replace(look, accent=face.accent or look.accent))
             is_usual = face.side == "usual-back"
             drawing = "cards/back.svg" if is_usual else "cards/front.svg"
             art = typesetter.draw(drawing, f"{face.accent[1:]}/{drawing}", page=page, card_ink=ink)
             size = _title_size(settings.title if is_usual else face.title, page, is_usual)
-            listed.append(vars(face) | {"ink": ink, "art": art, "spare": room, "title_size": size})
+            listed.append(vars(face) | {"ink": ink, "art": art, "fit": fit, "title_size": size})
         return typesetter.lay_out("cards/cards.html", page, deck=self._deck, faces=listed)
 
 
@@ -158,10 +198,22 @@ def _title_size(title: str, page: Geometry, on_back: bool) -> float:
     ems = max(0.92 * sum(map(letter_width, title)), 1)
     longest_word = max((sum(map(letter_width, word)) for word in title.split()), default=1)
     if on_back:
-        size = min(2.3 * page.type_size, math.sqrt(0.42 * page.measure * page.height / ems))
+        size, room = 2.3 * page.type_size, (0.24 * page.height - page.top) * 72 / INCH
+        while size > page.type_size and size * _lines(title, page.measure / size) > room:
+            size *= 0.95
     else:
         size = min(1.75 * page.type_size, max(page.measure / ems, 1.25 * page.type_size))
     return round(max(min(size, page.measure / longest_word), 0.8 * page.type_size), 2)
+
+
+def _lines(title: str, ems: float) -> int:
+    count, used = 0, math.inf
+    for word in title.split():
+        width = sum(map(letter_width, word))
+        count, used = (
+            (count, used + 0.25 + width) if used + 0.25 + width <= ems else (count + 1, width)
+        )
+    return count
 
 
 def _runs(document: Any) -> list[list[Any]]:

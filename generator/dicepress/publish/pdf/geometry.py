@@ -22,7 +22,7 @@ GUTTER = 0.25 * INCH
 _UNDER_HEAD = 21
 _SMALLEST_BOUND = 100
 # In ems. A theme gives up its columns, or takes more, to keep its lines between these.
-_SHORTEST_LINE, _LONGEST_LINE = 17, 48
+_SHORTEST_LINE, _LONGEST_LINE = 17, 42
 COLUMN_GAP = 1.7
 
 

@@ -28,6 +28,8 @@ _LONG_FIGURE_ROWS = 22
 _LONG_TABLE_ROWS = 7
 _DIVISIBLE_ROWS = 12
 _LONGEST_HEAD = 52
+# In letters.
+_LABEL, _SENTENCE = 12, 40
 _BOXES = ("rule", "example", "advice")
 
 
@@ -210,6 +212,9 @@ def _mark_blocks(tree: Element) -> None:
             )
             if _is_bold(title) and (is_table or has_class(following, "wide")):
                 add_class(title, "lead-in")
+                add_class(title, "table-title")
+        if element.tag == "table":
+            _keep_labels_whole(element)
         if _is_long(element):
             add_class(element, "long")
         elif _is_picture(element):
@@ -220,6 +225,16 @@ def _mark_blocks(tree: Element) -> None:
             element.set("data-head", _running_head(plain_text(element)))
         elif element.tag == "details":
             element.set("open", "")
+
+
+def _keep_labels_whole(table: Element) -> None:
+    """Columns of sentences would squeeze a column of short labels to its longest word."""
+    rows = [list(row) for row in table.findall("tbody/tr") if len(row)]
+    labels = [row[0] for row in rows]
+    has_prose = any(len(plain_text(cell)) > _SENTENCE for row in rows for cell in row[1:])
+    if has_prose and all(len(plain_text(cell)) <= _LABEL for cell in labels):
+        for cell in labels:
+            add_class(cell, "label")
 
 
 def _running_head(title: str) -> str:

@@ -1,11 +1,11 @@
 """All that a PDF can load: the manuscript's files, our drawings, and the product's templates."""
 
-import io
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from dicepress.manuscript.manuscript import Chapter, Manuscript
 from dicepress.publish.media_types import media_type
+from dicepress.publish.pdf.greys import drawing_in_grey, picture_in_grey
 from dicepress.publish.pdf.placing.mirror import mirrored
 from dicepress.publish.templates import stock_template, template_text
 
@@ -59,19 +59,10 @@ class Resources:
                     embedded.close()
                 else:
                     data, kind = resources.read(url)
-                if resources._greyscale and kind.startswith("image/") and "svg" not in kind:
-                    data = _in_grey(data)
+                # Our own drawings are in the theme's inks already.
+                is_ours = url.startswith(f"{BASE}drawn/") and "svg" in kind
+                if resources._greyscale and kind.startswith("image/") and not is_ours:
+                    data = drawing_in_grey(data) if "svg" in kind else picture_in_grey(data)
                 return URLFetcherResponse(url, data, {"Content-Type": kind})
 
         return Fetcher(allowed_protocols={"data"})
-
-
-def _in_grey(data: bytes) -> bytes:
-    from PIL import Image, ImageOps
-
-    with Image.open(io.BytesIO(data)) as image:
-        upright = ImageOps.exif_transpose(image)
-        grey = upright.convert("RGBA").convert("LA" if image.has_transparency_data else "L")
-        saved = io.BytesIO()
-        grey.save(saved, "JPEG" if image.format == "JPEG" else "PNG", quality=92)
-    return saved.getvalue()

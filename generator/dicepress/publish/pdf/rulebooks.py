@@ -2,8 +2,8 @@
 
 import io
 import math
-from pathlib import PurePosixPath
 from typing import Any
+from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
 from dicepress.book.printing import PRINTER_EDITIONS
@@ -18,6 +18,7 @@ from dicepress.publish.pdf.chapters import Outline, chapter_values
 from dicepress.publish.pdf.geometry import Geometry, text_geometry
 from dicepress.publish.pdf.markup import Columns, PreparedText
 from dicepress.publish.pdf.placing.columns import column_counts
+from dicepress.publish.pdf.resources import BASE
 from dicepress.publish.pdf.tree import inner_html
 from dicepress.publish.pdf.typesetter import Typesetter
 
@@ -111,7 +112,7 @@ def _cover_image(typesetter: Typesetter) -> str:
         return ""
     data = typesetter.manuscript.assets.get(path, b"")
     if b"<svg" in data[:4096] or _is_picture(data):
-        return typesetter.resources.add(f"cover{PurePosixPath(path).suffix.lower()}", data)
+        return BASE + quote(path)
     raise DicepressError(
         f"'{path}' is not a picture that can be printed.",
         file="book.toml",

@@ -8,6 +8,7 @@ are still to come and makes that one page again.
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import dropwhile
 from typing import Any
 
 # Shares of the page's height.
@@ -77,7 +78,7 @@ def make_full_page(
     if not (carried or context.broken_out_of_flow or context.current_page_footnotes):
         flow, first, _ = _locate(root, start)
         maker = _Maker(make, first if flow is made.flow else 0, context.page_maker[index + 1 :])
-        for remedy in (_shrink_chart, _make_room, _let_text_pass, _divide):
+        for remedy in (_shrink_chart, _shrink_picture, _make_room, _let_text_pass, _divide):
             if (at := _waiting_block(made)) is not None:
                 made = remedy(made, at, maker)
         if _leaves_few_lines(made):
@@ -126,6 +127,13 @@ def _let_text_pass(made: _Break, at: int, maker: _Maker) -> _Break:
     put_first(text)
     trial = maker.make()
     passed = text[: max(0, trial.block + trial.inside - at)] if trial.flow is flow else text
+    if has_class(blocks[at], "art-full-page") and trial.flow is flow and trial.inside:
+        # The end of a paragraph would take the art's page, and so on to the chapter's end.
+        put_first(whole := _without_last_titles(passed[:-1]))
+        shorter = maker.make()
+        passed = whole if shorter.gap <= _LARGEST_GAP else passed
+        put_first(passed)
+        trial = shorter if passed is whole else maker.make()
     put_first(passed)
     if not passed:
         return maker.make()
@@ -146,13 +154,28 @@ def text_after(blocks: list[Any], at: int, *, may_pass_heading: bool) -> list[An
             if not may_pass_heading:
                 break
             may_pass_heading = False
+        if has_class(box, "table-columns") and not is_art:
+            break  # It may run for pages.
         if not has_class(box, "figure"):
             text.append(box)
-        elif text and _is_heading(text[-1]):
-            break  # This figure is what the heading announces.
-    while text and _is_heading(text[-1]):
-        text.pop()
-    return text
+        elif text and _is_title(text[-1]):
+            break  # This figure is what the title announces.
+    return _without_last_titles(text)
+
+
+def _without_last_titles(blocks: list[Any]) -> list[Any]:
+    return list(dropwhile(_is_title, reversed(blocks)))[::-1]
+
+
+def _shrink_picture(made: _Break, at: int, maker: _Maker) -> _Break:
+    """One with text round it cannot wait, as that text would have to wait too."""
+    from weasyprint.css.properties import Dimension
+
+    picture = made.flow.children[at]
+    if made.gap <= _LARGE_GAP or not (picture.is_floated() and hasattr(picture, "replacement")):
+        return made
+    tallest = Dimension(made.room - 2.5 * picture.style["font_size"], "px")
+    return _try_style(picture, "max_height", tallest, made, maker)
 
 
 def _shrink_chart(made: _Break, at: int, maker: _Maker) -> _Break:
@@ -262,6 +285,10 @@ def _try_style(box: Any, name: str, value: Any, made: _Break, maker: _Maker) -> 
 
 def _is_heading(box: Any) -> bool:
     return box.element_tag in _HEADINGS
+
+
+def _is_title(box: Any) -> bool:
+    return _is_heading(box) or has_class(box, "table-title")
 
 
 def has_class(box: Any, name: str) -> bool:
