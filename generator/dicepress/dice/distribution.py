@@ -28,6 +28,7 @@ from dicepress.dice.notation.text import printed
 from dicepress.dice.rows import OutcomeRow, label, rows
 from dicepress.values import display
 from dicepress.values.chance import Chance, ExactChance, FloatChance, Number, chance
+from dicepress.values.text import has_dice
 
 AnyChance: TypeAlias = ExactChance | FloatChance
 
@@ -308,7 +309,9 @@ class Distribution:
                 name = self._tally.outcomes[-1]
                 raise DicepressError(
                     f"Some outcomes are names, such as '{name}', which are not higher or lower.",
-                    fix=f"Ask for .exactly('{name}'), or give every outcome a number.",
+                    fix=f"To roll it, have the formula give dice('{name}')."
+                    if has_dice(name)
+                    else f"Ask for .exactly('{name}'), or give every outcome a number.",
                 )
             self._answers = Answers(self._tally)
         return self._answers
@@ -340,10 +343,12 @@ class Distribution:
     def _named_chance(self, outcome: object) -> AnyChance:
         weight = dict(iter(self._tally)).get(arguments.an_outcome(outcome), 0)
         if not weight and isinstance(outcome, str):
-            names = [each for each in self._tally.outcomes if isinstance(each, str)]
+            names = {each.lower(): each for each in self._tally.outcomes if isinstance(each, str)}
             # Not an error: in a table, one pool may be unable to roll what the others can.
-            for name in get_close_matches(outcome[:100], names, n=1, cutoff=0.8):
-                warn(f"No roll gives '{outcome}', so its chance is 0. Did you mean '{name}'?")
+            for name in get_close_matches(outcome[:100].lower(), names, n=1, cutoff=0.8):
+                warn(
+                    f"No roll gives '{outcome}', so its chance is 0. Did you mean '{names[name]}'?"
+                )
         return self._share(weight)
 
     def _joined(self, sign: str, other: "Distribution") -> "Distribution":

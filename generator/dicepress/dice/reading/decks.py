@@ -1,11 +1,12 @@
 """Cards, drawn without replacement."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from dicepress.core.errors import DicepressError, suggest
+from dicepress.core.errors import DicepressError, TooLargeError, suggest
 from dicepress.dice.arguments import a_number, an_outcome
+from dicepress.dice.counting.work import spend
 from dicepress.dice.limits import DICE, ROLLS
 from dicepress.dice.reading.handful import Figures, Found, Handful
 from dicepress.dice.reading.looks import (
@@ -13,7 +14,9 @@ from dicepress.dice.reading.looks import (
     SINGLE_FACES,
     SMALLER,
     Look,
+    Taken,
     Weights,
+    kind_of,
     merged,
     through_faces,
 )
@@ -21,6 +24,20 @@ from dicepress.dice.reading.roll import ACE, RANKS, SUITS, Card, Roll
 
 _USUAL = tuple((Card(rank, suit), 1) for rank in range(2, ACE + 1) for suit in SUITS)
 _FEWER = "Use fewer cards."
+_CARD_STEPS = 500
+_LOOK_STEPS = 4_000
+
+
+class TooAlike(TooLargeError):
+    """Whoever dealt the earlier hand by its kinds must deal it again, by these looks too."""
+
+    looks: Sequence[Look]
+
+    @classmethod
+    def by(cls, looks: Sequence[Look]) -> "TooAlike":
+        error = cls("A rare case reads this deck in a way of its own.", fix="Leave that case out.")
+        error.looks = looks
+        return error
 
 
 def _whole(value: Any, what: str) -> int:
@@ -52,8 +69,14 @@ def deck(cards: Mapping[Any, int] | Iterable[Any] | None = None, *, jokers: int 
 
 
 class Deck:
-    def __init__(self, cards: tuple[tuple[Any, int], ...]) -> None:
-        self._cards = cards
+    """An earlier hand may be taken out by its kinds of card alone, such as aces and others. Any
+    cards of those kinds then stand in for it, which is exact for the `looks` that made the kinds."""
+
+    def __init__(
+        self, cards: tuple[tuple[Any, int], ...], looks: tuple[Look, ...] | None = None
+    ) -> None:
+        self._cards, self._looks = cards, looks
+        spend(len(cards) * _CARD_STEPS)
         DICE.check(self.size, "This deck", _FEWER)
 
     @property
@@ -70,13 +93,25 @@ class Deck:
     def without(self, cards: Any) -> "Deck":
         """The deck less some cards, such as a hand that was drawn from it."""
         left = [copies for _, copies in self._cards]
+        faces = kinds = [card for card, _ in self._cards]
+        looks = cards.looks if type(cards) is Taken else None
+        self._tell_apart((FACES,) if looks is None else looks)
+        if looks is not None:
+            spend(len(faces) * len(looks) * _LOOK_STEPS / 2)
+            kinds, cards = list(map(kind_of(looks), faces)), cards.kinds
         for card in cards if isinstance(cards, list | tuple) else [cards]:
+            spend(len(faces) * _CARD_STEPS)
             wanted = card.name if type(card) is Card else card
-            places = [p for p, (each, _) in enumerate(self._cards) if left[p] and each == wanted]
-            if not places:
+            place = next((p for p, kind in enumerate(kinds) if left[p] and kind == wanted), None)
+            if place is None:
                 raise DicepressError(f"The deck has no {wanted!r} left to take out.")
-            left[places[0]] -= 1
-        return Deck(tuple((card, n) for (card, _), n in zip(self._cards, left, strict=True)))
+            left[place] -= 1
+        return Deck(tuple(zip(faces, left, strict=True)), looks)
+
+    def _tell_apart(self, looks: Iterable[Look]) -> None:
+        asked = [each for x in looks for each in (x.detail if x.name == "taken" else (x,))]
+        if self._looks is not None and not set(asked) <= set(self._looks):
+            raise TooAlike.by(asked)
 
     def _require(self, name: str) -> None:
         cards = [card for card, _ in self._cards]
@@ -88,7 +123,8 @@ class Deck:
         return f"a deck of {self.size}"
 
     def __fingerprint__(self) -> object:
-        return [(repr(card), copies) for card, copies in self._cards]
+        spend(len(self._cards) * _CARD_STEPS * 3)
+        return repr((self._cards, self._looks))
 
 
 class Draw(Handful, Figures):
@@ -102,14 +138,14 @@ class Draw(Handful, Figures):
         return Figures(self, "suits")
 
     def _found(self, looks: tuple[Look, ...], depth: int) -> Found:
-        for look in (look for look in looks if look.name == "count"):
-            for test, name in look.detail:
-                if test in ("eq", "ne") and isinstance(name, str):
-                    self._deck._require(name)
+        for name in (name for look in looks for name in look.names):
+            self._deck._require(name)
+        self._deck._tell_apart(looks)
         faces = [(card, (copies,)) for card, copies in self._deck._cards if copies]
         if FACES in looks:
             ROLLS.check(math.comb(len(faces), self._number), "Reading these cards", SMALLER)
         if self._number == 1:
+            spend(len(faces) * len(looks) * _LOOK_STEPS)
             seen = [(tuple(look.at(Roll((card,))) for look in looks), n) for card, (n,) in faces]
             return seen if any(look.name in SINGLE_FACES for look in looks) else merged(seen)
         return through_faces(faces, (self._number,), _deal, looks)

@@ -33,6 +33,7 @@ from dicepress.dice.reading.looks import (
 )
 from dicepress.dice.reading.roll import Roll
 from dicepress.dice.results import Joint
+from dicepress.values.display import show
 
 _TOTALS = (TOTAL, Look("result"))
 
@@ -47,7 +48,7 @@ def handful(given: object) -> Handful:
     if isinstance(given, str | Pool):
         return Notation(str(given) or "0d6")
     raise DicepressError(
-        f"{repr(given)[:60]} is not dice.",
+        f"{show(given)[:60]} is not dice.",
         fix="Write them like '3d6', or draw cards with deck().draw(5).",
     )
 
@@ -165,6 +166,11 @@ class Notation(Handful):
             return merged(((total,) * len(looks), weight) for total, weight in cases.items())
         if any(look.of == "other" for look in looks):
             raise DicepressError("Only cancel(…) has an other side.", fix="Leave out .other.")
+        for name in (name for look in looks for name in look.names):
+            raise DicepressError(
+                f"These dice show numbers, and '{name[:60]}' is text.",
+                fix="Write a face without quotes: roll.count(6), or roll.count_at_least(5).",
+            )
         shares = []
         for share, hand, more in self.hands(depth):
             if FACES in looks:

@@ -7,12 +7,13 @@ Computation of Dice Pool Probabilities", 2022). It ends with the last face, whic
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from dicepress.core.errors import DicepressError, suggest
 from dicepress.dice.counting.work import spend
 from dicepress.dice.limits import ROLLS
-from dicepress.dice.reading.roll import ACE, Card, Roll, no_number
+from dicepress.dice.reading.roll import ACE, Card, Roll, no_number, without_suit
 
 TESTS: dict[str, Callable[[Any, Any], bool]] = {
     **{name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
@@ -29,11 +30,19 @@ _LOOK_STEPS = 700
 
 class Look(NamedTuple):
     name: str
-    """One of `FIGURES`, a part's name, 'count', 'at' for one face, 'end' for some, or 'faces'."""
+    """One of `FIGURES`, a part's name, 'count', 'at' for one face, 'end' for some, 'faces', or
+    'taken' for a hand that a deck is to go without."""
     detail: Any = ()
-    """For a count or total, the (test, value) pairs that a face must pass. Else a place."""
+    """For a count or total, the (test, value) pairs that a face must pass. For 'taken', the
+    looks that the deck must still answer. Else a place."""
     of: str = ""
     """'suits' or 'other', to look there in place of the roll's own faces."""
+
+    @property
+    def names(self) -> list[str]:
+        """The named faces that it counts."""
+        tests = self.detail if self.name == "count" else ()
+        return [name for test, name in tests if test in ("eq", "ne") and isinstance(name, str)]
 
     def passes(self, face: Any) -> bool:
         if isinstance(face, str) and any(test[0] in "lg" for test, _ in self.detail):
@@ -49,6 +58,8 @@ class Look(NamedTuple):
     def at(self, roll: Roll) -> Any:
         """What it sees in one whole roll."""
         roll = getattr(roll, self.of) if self.of else roll
+        if self.name == "taken":
+            return Taken(self.detail, tuple(map(kind_of(self.detail), roll)))
         if self.name == "end":
             return roll[self.detail :] if self.detail < 0 else roll[: self.detail]
         if self.name == "at":
@@ -67,6 +78,19 @@ class Look(NamedTuple):
 FACES, TOTAL = Look("faces"), Look("total")
 
 
+class Taken(NamedTuple):
+    """A hand, known only as well as some looks tell its cards apart."""
+
+    looks: tuple[Look, ...]
+    kinds: tuple[Any, ...]
+
+
+def kind_of(looks: Sequence[Look]) -> Callable[[Any], Any]:
+    """A function that is equal for the faces which these looks cannot tell apart."""
+    sees = [_fold(look, repeats=False).sees for look in looks]
+    return lambda face: tuple([each(face) for each in sees])
+
+
 class _Fold(NamedTuple):
     sees: Callable[[Any], Any]
     """What it tells apart in a face."""
@@ -83,7 +107,7 @@ def _same(value: Any) -> Any:
 def _number(face: Any) -> Any:
     if isinstance(face, str):
         raise no_number(face)
-    return face + 0
+    return without_suit(face)
 
 
 def _exact(face: Any) -> Any:
@@ -118,12 +142,14 @@ def _fold(look: Look, *, repeats: bool) -> _Fold:
             lambda seen, suit, n: tuple(sorted(seen + suit * n)),
             lambda seen: look._replace(of="").at(Roll(seen)) if look.of else Roll(seen),
         )
+    if name == "taken":
+        return _Fold(kind_of(place), (), lambda seen, x, n: seen + (x,) * n, partial(Taken, place))
     if name in SUMS:
         return _Fold(look.score, 0, lambda seen, score, n: seen + score * n, _same)
     if name == "highest":
         return _Fold(_number, 0, lambda _, face, n: face, _same)
     if name == "lowest":
-        return _Fold(_number, (), lambda seen, face, n: seen or (face,), sum)
+        return _Fold(_number, (), lambda seen, face, n: seen or (face,), lambda x: (*x, 0)[0])
     if name == "largest_set" and not repeats:
         return _Fold(_same, 0, lambda seen, _, n: max(seen, n), _same)
     if name in ("sets", "largest_set"):
@@ -161,11 +187,11 @@ def through_faces(
 ) -> list[tuple[tuple[Any, ...], int]]:
     """What the looks see, with its weight. Faces that they cannot tell apart are dealt as one,
     wherever `merges` allows that for a face that none of them sees, or for one that some do."""
-    sees = [_fold(look, repeats=False).sees for look in looks]
+    kind = kind_of(looks)
     spend(len(faces) * (1 + len(looks)) * 2500)
     groups: dict[Any, tuple[Any, tuple[Any, ...], Weights]] = {}
     for place, (face, weights) in enumerate(faces):
-        seen = tuple(each(face) for each in sees)
+        seen = kind(face)
         unseen = all(look.name in SUMS and not x for look, x in zip(looks, seen, strict=True))
         key = seen if merges(unseen) else place
         if key in groups:

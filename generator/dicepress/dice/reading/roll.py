@@ -44,13 +44,50 @@ class Card(int):
         return self.name
 
 
+class _Rank(Card):
+    """A card as a figure of a hand, such as its highest. Several suits may share it."""
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str) and other.endswith(SUITS):
+            self.suit  # noqa: B018
+        return other == str(self.rank) if isinstance(other, str) else int(self) == other
+
+    __hash__ = int.__hash__
+
+    def __repr__(self) -> str:
+        return str(self.rank)
+
+    @property
+    def suit(self) -> str:  # type: ignore[override]
+        raise DicepressError(
+            "This is a card's rank, which has no suit.",
+            fix="Ask hand.count('hearts'), or for the highest card's suit, hand[-1].suit.",
+        )
+
+
+def without_suit(face: Any) -> Any:
+    return int.__new__(_Rank, face) if type(face) is Card else face
+
+
+def require_one_face(face: Any) -> None:
+    if isinstance(face, list | tuple | range):
+        raise DicepressError(
+            "One face is wanted here, and this is a list.",
+            fix="Write roll.count(1) + roll.count(6), or roll.count_at_least(5).",
+        )
+
+
 def a_face(face: Any) -> Any:
     """A number to hold faces against."""
     return RANKS[face] if face in RANKS else arguments.a_number(face, "a face")
 
 
-def no_number(face: str) -> DicepressError:
-    return DicepressError(
+class NoNumber(DicepressError):
+    pass
+
+
+def no_number(face: str) -> NoNumber:
+    return NoNumber(
         f"'{face[:60]}' is a name, which is not higher or lower and cannot be added up.",
         fix=f"Count it, as in .count('{face[:60]}'), or give every face a number.",
     )
@@ -78,15 +115,15 @@ class Roll(tuple[Any, ...]):
     @property
     def result(self) -> Any:
         """The total, or the name if one name came up."""
-        return self[0] if len(self) == 1 and isinstance(self[0], str) else self.total
+        return without_suit(self[0]) if len(self) == 1 else self.total
 
     @property
     def highest(self) -> Any:
-        return self._numbers[-1] if self else 0
+        return without_suit(self._numbers[-1]) if self else 0
 
     @property
     def lowest(self) -> Any:
-        return self._numbers[0] if self else 0
+        return without_suit(self._numbers[0]) if self else 0
 
     @property
     def sets(self) -> list[int]:
@@ -110,6 +147,10 @@ class Roll(tuple[Any, ...]):
         if not all(type(face) is Card for face in self):
             raise DicepressError("Only playing cards have suits.", fix="Draw them from deck().")
         return Roll(sorted(card.suit for card in self if card.suit))
+
+    def count(self, face: Any) -> int:
+        require_one_face(face)
+        return super().count(face)
 
     def count_at_least(self, face: int) -> int:
         least = a_face(face)

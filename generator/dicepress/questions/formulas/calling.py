@@ -24,7 +24,8 @@ from dicepress.dice.until import fight, progress_clock
 from dicepress.questions.environment import Computed, QuestionEnvironment, current
 from dicepress.questions.formulas.expressions import bind
 from dicepress.questions.formulas.memory import Memory
-from dicepress.questions.formulas.operations import Operations, Scope, arguments_of, identity
+from dicepress.questions.formulas.operations import Operations
+from dicepress.questions.formulas.scope import Scope, arguments_of, identity
 from dicepress.questions.formulas.solving import Solve, called
 from dicepress.questions.formulas.syntax import Reading, bare_question, parse
 from dicepress.questions.origins import JOINED, Origins

@@ -3,6 +3,7 @@ case of it once."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any
 
 from jinja2 import nodes
@@ -28,19 +29,25 @@ class Compiled:
     throws: list[tuple[str, Throw]]
 
 
-class Compiler:
-    """A `careful` plan works out nothing ahead of its turn. It runs where the quick one fails, to
-    find that the failure was in a branch not taken, or else its line and faces."""
+class Care(Enum):
+    QUICK = auto()
+    CAREFUL = auto()
+    """Works out nothing ahead of its turn. It runs where the quick plan fails, to find that the
+    failure was in a branch not taken, or else its line and faces."""
+    WHOLE_ROLLS = auto()
+    """Not even a total: some cards may be names, which only another branch reads."""
 
+
+class Compiler:
     def __init__(
         self,
         reading: Reading,
         takes_of: Mapping[str, tuple[str, ...]],
         operations: Mapping[str, Any],
-        *,
-        careful: bool,
+        care: Care,
     ) -> None:
-        self._reading, self._careful = reading, careful
+        self._reading, self._care = reading, care
+        self._careful = care is not Care.QUICK
         self._text = Expressions(reading, takes_of)
         self._operations = {
             **operations,
@@ -58,7 +65,7 @@ class Compiler:
         given, line = reading.given, reading.text.given.number if reading.text.given else 0
 
         def choice(bound: Bound, made: tuple[str, ...]) -> Plan:
-            test = self._function(self._text.value(given, bound), line)
+            test = self._function(self._text.test(given, bound), line)
             return Choice(test, self._plan(reading.gives, bound, made), Give(lambda _: LEFT_OUT))
 
         return Compiled(self._rolling([given], [reading.gives], {}, (), choice), None, self._throws)
@@ -94,7 +101,7 @@ class Compiler:
         if is_choice and self._needed([node.test], made) != self._needed([node], made):
 
             def choice(bound: Bound, made: tuple[str, ...]) -> Plan:
-                test = self._function(self._text.value(node.test, bound), line)
+                test = self._function(self._text.test(node.test, bound), line)
                 return Choice(test, *(self._plan(n, bound, made) for n in (node.expr1, node.expr2)))
 
             return self._rolling([node.test], [node.expr1, node.expr2], bound, made, choice)
@@ -120,7 +127,9 @@ class Compiler:
 
         def is_known(use: Use) -> bool:
             if self._careful:
-                return not use.place and all(isinstance(a, nodes.Const) for a in use.arguments)
+                is_fixed = all(isinstance(each, nodes.Const) for each in use.arguments)
+                is_figure = not use.place and use.name != "taken"
+                return is_fixed and is_figure and self._care is Care.CAREFUL
             return not self._needed(use.arguments, made)
 
         def readers(roll: str) -> list[Any]:
@@ -137,7 +146,9 @@ class Compiler:
         uses = list(uses_of(roll, trees, is_known))
         keys = {use.key: use for use in uses}
         looks = "".join(f"{self._look(use, bound)}, " for use in keys.values())
-        looks = text.kept(f"({looks})", [each for use in uses for each in use.arguments])
+        looks = f"({looks})"
+        if all(use.name != "taken" for use in uses):  # That one may grow finer during a solve.
+            looks = text.kept(looks, [each for use in uses for each in use.arguments])
         seen = {id(u.node): f"(v[{slot}][{list(keys).index(u.key)}]{u.compared})" for u in uses}
         narrowed, inside = self._narrowed(roll, trees, uses, {**bound, **seen})
         line = self._reading.text.rolls[roll].number
@@ -163,6 +174,8 @@ class Compiler:
 
     def _look(self, use: Use, bound: Bound) -> str:
         text = self._text
+        if use.name == "taken":
+            return "look_taken(v[0])"
         if use.place:
             return f"look_at('{use.name}', {text.value(use.place, bound)}, {use.sign}, '{use.of}')"
         tests = "".join(f"('{test}', {text.value(each, bound)}), " for test, each in use.tests)

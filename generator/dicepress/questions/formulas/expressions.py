@@ -73,6 +73,15 @@ class Expressions:
         text = self._value(node, bound)
         return self.kept(text, [node]) if isinstance(node, _WORTH_KEEPING) else text
 
+    def test(self, node: Any, bound: Bound) -> str:
+        """As `value`, where it must be true or false."""
+        if isinstance(node, nodes.And | nodes.Or):
+            return f"({self.test(node.left, bound)} {node.operator} {self.test(node.right, bound)})"
+        is_argument = isinstance(node, nodes.Name) and node.name in self._takes
+        text = self.value(node, bound)
+        is_plain = is_argument or isinstance(node, nodes.Compare | nodes.Not)
+        return text if is_plain else f"as_test({text})"
+
     def _value(self, node: Any, bound: Bound) -> str:
         def of(inner: Any) -> str:
             return self.value(inner, bound)
@@ -87,9 +96,9 @@ class Expressions:
             case nodes.Name():
                 return f"name(v[0], {self.constant(node.name)})"
             case nodes.And() | nodes.Or():
-                return f"({of(node.left)} {node.operator} {of(node.right)})"
+                return f"({self.test(node.left, bound)} {node.operator} {of(node.right)})"
             case nodes.Not():
-                return f"(not {of(node.node)})"
+                return f"(not {self.test(node.node, bound)})"
             case nodes.BinExpr():
                 return self._sum(node.operator, of(node.left), of(node.right))
             case nodes.Neg():
@@ -102,7 +111,7 @@ class Expressions:
                 return f"({' and '.join(self._test(t.op, of(a), of(b)) for t, (a, b) in tests)})"
             case nodes.CondExpr():
                 other = of(node.expr2) if node.expr2 else "nothing()"
-                return f"({of(node.expr1)} if {of(node.test)} else {other})"
+                return f"({of(node.expr1)} if {self.test(node.test, bound)} else {other})"
             case nodes.List():
                 return f"bounded([{listed(node.items)}])"
             case nodes.Tuple():
@@ -145,7 +154,7 @@ class Expressions:
 
     def _test(self, sign: str, left: str, right: str) -> str:
         if sign not in _SIGNS:
-            return f"({left} {'in' if sign == 'in' else 'not in'} {right})"
+            return f"({'' if sign == 'in' else 'not '}is_among({left}, {right}))"
         a, b, whole = self._whole(left, right)
         return f"({a} {_SIGNS[sign]} {b} if {whole} else compared({a}, '{sign}', {b}))"
 
@@ -171,7 +180,7 @@ class Expressions:
         """What a case leads to. A further call becomes a position, which is solved and not made."""
         if isinstance(node, nodes.CondExpr) and node.expr2 and id(node) not in bound:
             yes, no = (self.result(n, bound, is_inner=is_inner) for n in (node.expr1, node.expr2))
-            return f"({yes} if {self.value(node.test, bound)} else {no})"
+            return f"({yes} if {self.test(node.test, bound)} else {no})"
         if found := self._next_roll(node):
             names = [f"t{next(_numbers)}" for _ in found[1]]
             values = (

@@ -1,19 +1,13 @@
 """What a compiled reading calls. Each does what the same thing does in any other question."""
 
 import math
-import re
-from collections.abc import Callable, Iterator, Mapping, Sized
+from collections.abc import Iterator, Mapping, Sized
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 from jinja2 import StrictUndefined, Undefined
-from jinja2.runtime import Context, new_context
 
-from dicepress.book.rules import RuleTable
 from dicepress.core.errors import DicepressError
-from dicepress.core.fingerprint import fingerprint
-from dicepress.core.reads import unread
 from dicepress.dice import Distribution
 from dicepress.dice.counting.work import spend
 from dicepress.dice.mixing.counts import Carry
@@ -23,15 +17,18 @@ from dicepress.dice.mixing.sources import Further, mapped
 from dicepress.dice.mixing.vague import Unsure, Within
 from dicepress.dice.reading.dice_hands import handful
 from dicepress.dice.reading.handful import Handful
-from dicepress.dice.reading.looks import Look
-from dicepress.dice.reading.roll import Roll, a_face
+from dicepress.dice.reading.looks import FACES, Look
+from dicepress.dice.reading.roll import Roll, a_face, require_one_face
 from dicepress.dice.results import Joint, as_result
 from dicepress.questions import arithmetic
 from dicepress.questions.environment import QuestionEnvironment, current, require_defined
 from dicepress.questions.filters import FUNCTIONS
+from dicepress.questions.formulas import slips
+from dicepress.questions.formulas.roll_text import notation
+from dicepress.questions.formulas.scope import Scope
 from dicepress.questions.formulas.syntax import LOCALS
 from dicepress.questions.sandbox import bounded
-from dicepress.values.display import is_number, show, unshown
+from dicepress.values.display import is_number, unshown
 
 _SUM_STEPS = 5_000
 _CALL_STEPS = 10_000
@@ -39,79 +36,6 @@ _ITEM_STEPS = 400
 _MOST_HANDFULS = 200
 _EXTREMES = {"min": min, "max": max}
 _ROUNDINGS = {"floor": math.floor, "ceil": math.ceil}
-
-
-class Held:
-    """An argument in a position. There is one for each distinct value."""
-
-    __slots__ = ("value",)
-
-    def __init__(self, value: Any) -> None:
-        self.value = value
-
-
-def identity(value: Any) -> Any:
-    """Equal only for values that no question could tell apart, as it can 1, true and 100%."""
-    kind = type(value)
-    if kind in (int, str):
-        return value
-    if kind is Within:
-        return kind, value.span
-    if kind in (list, tuple):
-        return kind, *map(identity, value)
-    if kind is dict:
-        return kind, *map(identity, value.items())
-    if isinstance(value, RuleTable):
-        return "rules", value._path
-    require_defined(value)
-    try:
-        with unread():
-            return "value", fingerprint(
-                (value, repr(value) if isinstance(value, Roll | int) else "")
-            )
-    except TypeError:
-        return kind, id(value)
-
-
-class Scope(dict[int, Any]):
-    """One solve: the names that it sees, and by number, the values that it has kept."""
-
-    def __init__(
-        self,
-        environment: QuestionEnvironment,
-        names: Mapping[str, Any],
-        answer: Callable[[Position], Any],
-        pools: Mapping[str, Handful] | None = None,
-    ) -> None:
-        super().__init__()
-        self.environment, self.names, self.answer, self.pools = environment, names, answer, pools
-        self.played: Callable[[str, Handful], Handful] = lambda _, dice: dice
-        """For a worked example, which chooses the faces."""
-        self.held: dict[Any, Held] = {}
-        self.by_id: dict[int, tuple[Any, Any]] = {}
-        self.furthers: dict[int, tuple[Any, Further]] = {}
-
-    @cached_property
-    def context(self) -> Context:
-        return self.context_with({})
-
-    def context_with(self, own: Mapping[str, Any]) -> Context:
-        return new_context(self.environment, None, {}, {**self.names, **own}, shared=True)
-
-    def hold(self, value: Any) -> Any:
-        if type(value) in (int, str):
-            return value
-        if id(value) not in self.by_id:
-            spend(_CALL_STEPS * 3)
-            held = self.held.setdefault(identity(value := current(value)), Held(value))
-            if held.value is not value:
-                return held
-            self.by_id[id(value)] = value, held
-        return self.by_id[id(value)][1]
-
-
-def arguments_of(position: Position) -> list[Any]:
-    return [each.value if type(each) is Held else each for each in position[1:]]
 
 
 class Operations:
@@ -124,6 +48,8 @@ class Operations:
             **{name: filters[f"_{name}"] for name in ("joined", "mapping")},
             "bounded": bounded,
             "negated": arithmetic.negated,
+            "as_test": slips.as_test,
+            "is_among": slips.is_among,
             "Then": Then,
             "nothing": Undefined,
         }
@@ -149,13 +75,13 @@ class Operations:
     def sum_of(self, sign: str, left: Any, right: Any) -> Any:
         spend(_SUM_STEPS)
         if sign != "*":
-            _refuse_whole_roll(left, right)
+            slips.check_sum(left, right)
         made = self._environment.call_binop(None, sign, left, right)  # type: ignore[arg-type]
         return self._charged(made)
 
     def compared(self, left: Any, sign: str, right: Any) -> Any:
         spend(_SUM_STEPS)
-        _refuse_whole_roll(left, right)
+        slips.check_comparison(left, right)
         return self._environment.filters["_compared"](left, sign, right)
 
     def _charged(self, value: Any) -> Any:
@@ -203,9 +129,14 @@ class Operations:
             require_defined(value)
             if test in ("at least", "at most"):
                 return "ge" if test == "at least" else "le", a_face(value)
+            if test == "eq":
+                require_one_face(value)
             return test, tuple(value) if type(value) in (list, range) else unshown(value)
 
         return Look(name, tuple(checked(*each) for each in tests), of)
+
+    def look_taken(self, scope: Scope) -> Look:
+        return FACES if FACES in scope.card_looks else Look("taken", scope.card_looks)
 
     def look_at(self, name: str, place: Any, sign: int, of: str) -> Look:
         if type(place) is not int or abs(place) > 1000 or (sign and place * sign <= 0):
@@ -217,7 +148,7 @@ class Operations:
             return scope.pools[roll]
         require_defined(pieces)
         is_whole = len(pieces) == 1 and not is_number(unshown(pieces[0]))
-        return scope.played(roll, self.handful_of(pieces[0] if is_whole else _notation(pieces)))
+        return scope.played(roll, self.handful_of(pieces[0] if is_whole else notation(pieces)))
 
     def handful_of(self, given: Any) -> Handful:
         key = str(given) if isinstance(given, str) else id(given)
@@ -247,8 +178,11 @@ class Operations:
             if scope.pools is None:
                 raise DicepressError("This case gives nothing.", fix="Add an else to the last if.")
             return ""
+        if callable(value):
+            name = getattr(value, "__name__", "this")
+            raise DicepressError(f"'{name}' needs its brackets.", fix=f"Write {name}(…).")
         if isinstance(value, Roll):
-            _refuse_whole_roll(value, 0)
+            slips.refuse_many_values(value)
         spend(_SUM_STEPS)
         return as_result(current(value))
 
@@ -285,40 +219,3 @@ class Operations:
         added = Distribution._from(added.source) if type(added) is Further else added
         value = self.sum_of("+", added, self.sum_of("*", rest.times, scope.answer(rest.position)))
         return self.sum_of(sign, *((other, value) if rest is right else (value, other)))
-
-
-def _refuse_whole_roll(left: Any, right: Any) -> None:
-    """`roll == 6` would be false for every roll."""
-    for one, other in ((left, right), (right, left)):
-        if isinstance(one, Roll) and isinstance(other, int | Fraction | str):
-            raise DicepressError(
-                "A roll is a list of faces, and is used here as one value.",
-                fix="Say what to look at, such as its .total, .highest or .result.",
-            )
-
-
-def _notation(pieces: list[Any]) -> str:
-    texts = []
-    for piece, after in zip(pieces, [*pieces[1:], ""], strict=True):
-        piece = unshown(piece)
-        if isinstance(piece, Distribution) and piece._name:
-            piece = f"({piece})"
-        elif isinstance(piece, int | Fraction | float):
-            if piece % 1:
-                raise DicepressError(
-                    f"Dice need whole numbers, and this is {show(piece)}.",
-                    fix="Round it with floor(…) or ceil(…).",
-                )
-            if piece < 0 and isinstance(after, str) and re.match(r"\s*[dD]", after):
-                raise DicepressError(
-                    f"Cannot roll {show(piece)} dice.", fix="Give it a floor, as in max(n - 2, 0)."
-                )
-            piece = int(piece)
-        elif not isinstance(piece, str) and not hasattr(piece, "sizes"):
-            _refuse_whole_roll(piece, 0)
-            raise DicepressError(
-                f"'{show(piece)[:60]}' cannot be part of dice notation.",
-                fix="Give it a roll of its own, with nothing outside the {{ }}.",
-            )
-        texts.append(str(piece))
-    return "".join(texts)

@@ -23,7 +23,7 @@ from dicepress.dice.reading.roll import Roll
 from dicepress.prose.marks import die
 from dicepress.questions.formulas.calling import Formulas
 from dicepress.questions.formulas.expressions import bind
-from dicepress.questions.formulas.operations import arguments_of
+from dicepress.questions.formulas.scope import arguments_of
 from dicepress.questions.formulas.syntax import expression
 from dicepress.values.display import show, unshown
 

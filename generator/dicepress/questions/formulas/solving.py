@@ -10,18 +10,22 @@ from dicepress.core.run import this_run, using
 from dicepress.dice.counting.work import metered
 from dicepress.dice.limits import ROLLS
 from dicepress.dice.mixing.recursion import NeverEnds, Position, solve
-from dicepress.dice.mixing.sources import Cases
+from dicepress.dice.mixing.sources import Cases, Further
 from dicepress.dice.mixing.vague import Within
+from dicepress.dice.reading.decks import TooAlike
 from dicepress.dice.reading.looks import FACES
 from dicepress.dice.reading.plan import Frame, Results, Throw
+from dicepress.dice.reading.roll import NoNumber
 from dicepress.dice.results import answer
 from dicepress.questions.errors import explained
-from dicepress.questions.formulas.compiler import Compiled, Compiler
-from dicepress.questions.formulas.operations import Operations, Scope, arguments_of
+from dicepress.questions.formulas.compiler import Care, Compiled, Compiler
+from dicepress.questions.formulas.operations import Operations
+from dicepress.questions.formulas.scope import Scope, arguments_of
 from dicepress.questions.formulas.syntax import Reading
 from dicepress.values.display import show
 
 _FEW_ROLLS = 20_000
+_MOST_CARD_LOOKS = 12
 
 
 class _KeepsNothing(dict[int, Any]):
@@ -51,13 +55,13 @@ class Solve:
         self._same_rules = same_rules
         self._floats = self._is_over = False
 
-    def compiled(self, reading: Reading, *, careful: bool) -> Compiled:
-        if careful not in reading.compiled:
+    def compiled(self, reading: Reading, care: Care) -> Compiled:
+        if care not in reading.compiled:
             takes = {name: each.text.takes for name, each in self._readings.items()}
-            compiler = Compiler(reading, takes, self._operations.by_name, careful=careful)
+            compiler = Compiler(reading, takes, self._operations.by_name, care)
             with self._at(reading, ""), explained({}):
-                reading.compiled[careful] = compiler.compiled()
-        return reading.compiled[careful]  # type: ignore[return-value]
+                reading.compiled[care] = compiler.compiled()
+        return reading.compiled[care]  # type: ignore[return-value]
 
     def _at(self, reading: Reading, place: str) -> AbstractContextManager[None]:
         file = FILE if reading.text.name else ""
@@ -70,11 +74,11 @@ class Solve:
     def answer(self, reading: Reading, arguments: list[Any]) -> Any:
         try:
             if not (reading.rolls or reading.circle or reading.given):
-                value = self.compiled(reading, careful=True).value
+                value = self.compiled(reading, Care.CAREFUL).value
                 assert value
                 return value(self.frame(reading, arguments))
             start = self._operations.position(self.scope, (reading.text.name, *arguments))
-            solved = solve(start, self._step)
+            solved = self._solved(start)
             return answer(solved.source, solved.floats or self._floats)
         except DicepressError as error:
             if isinstance(error, NeverEnds) and hasattr(error, "position"):
@@ -87,6 +91,18 @@ class Solve:
         finally:
             self._is_over = True
 
+    def _solved(self, start: Position) -> Further:
+        """Cards that nothing tells apart are dealt as one, until something does."""
+        while True:
+            try:
+                return solve(start, self._step)
+            except TooAlike as alike:
+                known = self.scope.card_looks
+                looks = tuple(dict.fromkeys((*known, *alike.looks)))
+                if looks == known or FACES in known:  # The deck came from another formula.
+                    raise
+                self.scope.card_looks = looks if len(looks) <= _MOST_CARD_LOOKS else (FACES,)
+
     def _step(self, position: Position, depth: int) -> Cases:
         if not self._is_over:
             return self.cases(position, depth)
@@ -98,24 +114,28 @@ class Solve:
         frame = self.frame(reading, arguments)
         out = Results(depth, is_vague=type(frame[1]) is _KeepsNothing)
         try:
-            self.compiled(reading, careful=False).plan.run(frame, 1, 1, out)
+            self.compiled(reading, Care.QUICK).plan.run(frame, 1, 1, out)
         except TooLargeError:
             raise
         except Exception as failure:
             if getattr(failure, "file", "") == FILE:  # Another formula has been through this.
                 raise
-            out = self._carefully(reading, arguments, Results(depth, out.is_vague), failure)
+            out = self._carefully(reading, arguments, depth, failure, Care.CAREFUL)
         self._floats |= out.floats
         return out.cases()
 
     def _carefully(
-        self, reading: Reading, arguments: list[Any], out: Results, first: Exception
+        self, reading: Reading, arguments: list[Any], depth: int, first: Exception, care: Care
     ) -> Results:
-        compiled, frame = self.compiled(reading, careful=True), self.frame(reading, arguments)
-        out.is_vague = type(frame[1]) is _KeepsNothing
+        compiled, frame = self.compiled(reading, care), self.frame(reading, arguments)
+        out = Results(depth, is_vague=type(frame[1]) is _KeepsNothing)
         try:
             compiled.plan.run(frame, 1, 1, out)
+        except TooAlike:
+            raise
         except Exception as failure:
+            if isinstance(failure, NoNumber) and care is Care.CAREFUL:
+                return self._carefully(reading, arguments, depth, failure, Care.WHOLE_ROLLS)
             faces = {
                 roll: shown
                 for roll, throw in reversed(compiled.throws)

@@ -10,10 +10,22 @@ from jinja2.parser import Parser
 from dicepress.book.formulas import FILE, FormulaText, Line
 from dicepress.core.errors import DicepressError, located
 from dicepress.questions.errors import QUESTION, explained
+from dicepress.questions.formulas.slips import check_syntax
 from dicepress.questions.rewrites import ASKERS
 
 LOCALS = "_locals"
 """The keyword under which a question in quotes is handed the formula's own names."""
+_HABITS = (
+    (r"^if\b|\b(then|elif)\b|\?", "A choice starts with its answer.", "Write A if TEST else B."),
+    (r"=>|=<|[≥≤≠]", "This comparison cannot be read.", "Write >=, <= or !=."),
+    (
+        r"(^[^(]*[^=!<>(]|[)\]] *|\.\w+ *|\b(if|and|or) +\w+ *)=(?!=)",
+        "A single = does not compare.",
+        "Write == for 'is equal to'.",
+    ),
+    (r"\^", "^ makes no sense here.", "For a power, write **."),
+    (r"\bin +\d+ *\.\.", "This range cannot be read.", "Write 1 <= roll.total <= 3."),
+)
 
 
 @dataclass(eq=False)
@@ -27,7 +39,7 @@ class Reading:
     given: nodes.Expr | None
     circle: frozenset[str] = frozenset()
     """The formulas that it leads to and that lead back to it, if any of them rolls."""
-    compiled: dict[bool, object] = field(default_factory=dict)
+    compiled: dict[object, object] = field(default_factory=dict)
 
     @property
     def names(self) -> set[str]:
@@ -58,11 +70,10 @@ def bare_question(question: str) -> str:
 def parse(environment: Environment, text: FormulaText) -> Reading:
     def tree(line: Line, own: Collection[str], *, is_roll: bool = False) -> list[nodes.Expr]:
         with located(file=FILE if text.name else "", line=line.number), explained({}):
-            pieces = (
-                _notation(environment, line.text)
-                if is_roll
-                else [expression(environment, line.text)]
-            )
+            if is_roll:
+                pieces = _notation(environment, line.text)
+            else:
+                pieces = [expression(environment, line.text)]
             for piece in pieces:
                 _check(environment, piece, own, later=set(text.rolls) - set(own))
             return pieces
@@ -76,12 +87,18 @@ def parse(environment: Environment, text: FormulaText) -> Reading:
 
 
 def expression(environment: Environment, question: str) -> nodes.Expr:
-    parser = Parser(environment, bare_question(question), filename=QUESTION, state="variable")
-    tree = parser.parse_expression()
-    if not parser.stream.eos:
-        if parser.stream.current.type == "assign":
-            raise DicepressError("A single = does not compare.", fix="Write == for 'is equal to'.")
-        raise TemplateSyntaxError(f"unexpected '{parser.stream.current.value}'", 1)
+    question = bare_question(question)
+    try:
+        parser = Parser(environment, question, filename=QUESTION, state="variable")
+        tree = parser.parse_expression()
+        if not parser.stream.eos:
+            raise TemplateSyntaxError(f"unexpected '{parser.stream.current.value}'", 1)
+    except TemplateSyntaxError:
+        unquoted = re.sub(r"'[^']*'|\"[^\"]*\"", "''", question)
+        for pattern, problem, fix in _HABITS:
+            if re.search(pattern, unquoted):
+                raise DicepressError(problem, fix=fix) from None
+        raise
     return tree
 
 
@@ -108,7 +125,8 @@ def _notation(environment: Environment, text: str) -> list[nodes.Expr]:
 def _check(
     environment: Environment, tree: nodes.Expr, own: Collection[str], later: Collection[str]
 ) -> None:
-    for each in (tree, *tree.find_all((nodes.Filter, nodes.Test, nodes.Call))):
+    for each in (tree, *tree.find_all(nodes.Node)):
+        check_syntax(each)
         if isinstance(each, nodes.Filter | nodes.Test):
             known = environment.filters if isinstance(each, nodes.Filter) else environment.tests
             if each.name not in known or each.name.startswith("_"):

@@ -75,6 +75,9 @@ def uses_of(
             yield use
         elif isinstance(tree, nodes.Name) and tree.name == roll:
             yield Use(tree, "faces")
+        elif (hand := _taken_out(tree, roll)) and is_known(use := Use(hand, "taken")):
+            yield use
+            yield from uses_of(roll, tree.iter_child_nodes(only=("node",)), is_known)
         else:
             yield from uses_of(roll, tree.iter_child_nodes(), is_known)
 
@@ -84,6 +87,14 @@ def _side(node: nodes.Node | None, roll: str) -> str | None:
         return "" if node.name == roll else None
     if isinstance(node, nodes.Getattr) and node.attr in ("suits", "other"):
         return node.attr if _side(node.node, roll) == "" else None
+    return None
+
+
+def _taken_out(node: nodes.Node, roll: str) -> nodes.Node | None:
+    """The roll's name in `cards.without(roll)`."""
+    match node:
+        case nodes.Call(node=nodes.Getattr(attr="without")) if _is_plain(node, 1):
+            return node.args[0] if _side(node.args[0], roll) == "" else None
     return None
 
 
