@@ -14,8 +14,8 @@ def helper(function: _Function) -> _Function:
     """For kernels in the same file: Numba's cache misses edits to any other."""
     from numba import njit
 
-    inlined = njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
-    return cast(_Function, inlined)
+    options = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+    return cast(_Function, njit(function, **options))
 
 
 def kernel(function: _Function) -> _Function:

@@ -69,8 +69,10 @@ def deck(cards: Mapping[Any, int] | Iterable[Any] | None = None, *, jokers: int 
 
 
 class Deck:
-    """An earlier hand may be taken out by its kinds of card alone, such as aces and others. Any
-    cards of those kinds then stand in for it, which is exact for the `looks` that made the kinds."""
+    """An earlier hand may be taken out by its kinds of card alone, such as aces and others.
+
+    Any cards of those kinds then stand in for it, which is exact for the `looks` that made them.
+    """
 
     def __init__(
         self, cards: tuple[tuple[Any, int], ...], looks: tuple[Look, ...] | None = None

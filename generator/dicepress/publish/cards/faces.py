@@ -137,10 +137,7 @@ def _is_cut_out(picture: bytes | None) -> bool:
     """A drawing, or a figure on a clear ground, is spoilt by cropping as a painting is not."""
     try:
         with Image.open(io.BytesIO(picture or b"")) as opened:
-            return opened.has_transparency_data and opened.convert("RGBA").getextrema()[3] != (
-                255,
-                255,
-            )
+            return opened.convert("RGBA").getchannel("A").getextrema() != (255, 255)
     except (OSError, Image.DecompressionBombError):
         return bool(picture)
 

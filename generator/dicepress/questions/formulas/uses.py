@@ -75,8 +75,8 @@ def uses_of(
             yield use
         elif isinstance(tree, nodes.Name) and tree.name == roll:
             yield Use(tree, "faces")
-        elif (hand := _taken_out(tree, roll)) and is_known(use := Use(hand, "taken")):
-            yield use
+        elif (hand := _taken_out(tree, roll)) and is_known(taken := Use(hand, "taken")):
+            yield taken
             yield from uses_of(roll, tree.iter_child_nodes(only=("node",)), is_known)
         else:
             yield from uses_of(roll, tree.iter_child_nodes(), is_known)
