@@ -36,3 +36,10 @@ def test_one_warning_for_each_kind(tmp_path):
         write_book(tmp_path, query, files={"chapters/two.md": query})
     ).warnings
     assert warning.startswith("chapters/one.md and 1 more: A dataview block")
+
+
+def test_what_a_roster_holds_for_its_cards_is_left_out(tmp_path):
+    files = {"b.csv": "Name,HP,Copies,Art\nRat,2,7,rat.PNG\n"}
+    book = write_book(tmp_path, "{{ stat_block(b[0]) }}", "", '[rosters]\nb = "b.csv"', files)
+    html = manuscript_of(book).chapters[0].page.html
+    assert ("HP" in html, "Copies" in html, "rat.PNG" in html) == (True, False, False)

@@ -10,6 +10,12 @@ class Miss(str):
     __slots__ = ()
 
 
+class CoarsePicture(str):
+    """The layout's warning of too few pixels. A preflight gives its own, by page."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True)
 class Output:
     files: Mapping[str, bytes]

@@ -126,6 +126,17 @@ def test_text_shrinks_a_little_and_is_then_reported_by_name(folder):
     assert 0.8 < tight[0] / short[0] < 0.96
 
 
+def test_a_picture_gives_way_before_the_text_shrinks(folder):
+    Image.new("RGB", (900, 900), "teal").save(folder / "art.png")
+    roster = f"Name,Text\nShort,Word end\nLong,{'Word ' * 55} end\n"
+    made = faces(*answered(folder, "![Art](../art.png)\n\n{{ row.text }}", roster=roster))
+    words = printed(made.pdf).words
+    short, long = (next(w for w in words[page] if w[0] == "Word") for page in (0, 2))
+    assert list(made.warnings) == []
+    assert long[2] < short[2]
+    assert long[4] - long[2] == pytest.approx(short[4] - short[2])
+
+
 def test_each_card_has_its_own_colour_and_chart_but_backs_tell_nothing(folder):
     front = (
         "roster: spells\nsize: tarot\naccent: \"{{ '#004080' if name == 'Ward' else '#006000' }}\""

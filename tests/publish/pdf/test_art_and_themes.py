@@ -108,3 +108,17 @@ def test_any_size_and_theme_passes_a_printers_preflight(name, size):
     look = Look(settings.accent, theme=themes()[name])
     manuscript = replace(book(*pages, look=look), settings=settings)
     assert interior(manuscript, "drivethru").warnings == ()
+
+
+def test_a_coarse_picture_is_reported_once():
+    manuscript = book(chapter("One", paragraph(1) + art("half-page"), attachments=ART))
+    (warning,) = interior(manuscript, "drivethru").warnings
+    assert warning.startswith("rulebook-drivethru.pdf, page 2: A picture has")
+
+
+def test_a_books_own_drawing_is_grey_in_the_greyscale_edition():
+    drawing = b"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9" width="90">
+      <circle cx="4" cy="4" r="4" fill="crimson"/><path d="M4 1 7 7H1z" style="fill:#fc0"/></svg>"""
+    html = '<p><img src="media/a.svg" alt="A sign"/></p>'
+    manuscript = book(chapter("One", html, attachments={"media/a.svg": drawing}))
+    assert not Printed(rulebook(manuscript, "greyscale")).has_colour()

@@ -1,5 +1,6 @@
 """`stat_block(…)`, as a chapter calls it."""
 
+import re
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
 
@@ -14,6 +15,7 @@ from dicepress.values.display import show
 
 _KINDS = ("kind", "type")
 _TEXTS = ("about", "description", "text", "notes")
+_PICTURE = re.compile(r"\.(png|jpe?g|webp|gif|svg)$", re.IGNORECASE)
 
 
 def stat_block(
@@ -80,7 +82,7 @@ def _lay_out(block: StatBlock, cells: Mapping[str, object]) -> None:
     block.scores = [[]]
     for heading, value in cells.items():
         shown, label = show(value).strip(), one_line(_label(heading))
-        if not shown:
+        if not shown or _is_for_cards(heading, shown):
             continue
         if key_name(heading) in _KINDS and not block.kind:
             block.kind = one_line(value)
@@ -90,6 +92,10 @@ def _lay_out(block: StatBlock, cells: Mapping[str, object]) -> None:
             block.scores[0].append((label, one_line(value)))
         else:
             block.lines.append((label, _passage_in_line(value)))
+
+
+def _is_for_cards(heading: str, shown: str) -> bool:
+    return key_name(heading) == "copies" or bool(_PICTURE.search(shown))
 
 
 def _chosen(given: object, cells: Mapping[str, object], what: str) -> Iterator[tuple[str, object]]:

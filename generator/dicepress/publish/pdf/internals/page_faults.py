@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from dicepress.publish.output import CoarsePicture
 from dicepress.publish.pdf.typefaces import Typeface, letters_in
 
 _GENERIC = frozenset({"serif", "sans-serif", "monospace", "cursive", "fantasy", "system-ui"})
@@ -69,9 +70,13 @@ def _is_outside(box: Any, page: Any) -> bool:
 
 
 def _coarse(box: Any, file: str) -> Iterator[str]:
-    pixels = getattr(box.replacement, "width", None)
-    if pixels and box.width and (ppi := round(96 * pixels / box.width)) < _SHARPEST_NEEDED:
-        yield (
+    picture = box.replacement
+    if not (getattr(picture, "width", None) and box.width and box.height):
+        return
+    fit = max if box.style["object_fit"] in ("contain", "scale-down") else min
+    ppi = round(96 * fit(picture.width / box.width, picture.height / box.height))
+    if ppi < _SHARPEST_NEEDED:
+        yield CoarsePicture(
             f"{file}: The picture '{box.element.get('alt', '')[:40]}' has {ppi} pixels to the "
             f"inch, and a printer asks for {_SHARPEST_NEEDED}."
         )
