@@ -235,6 +235,8 @@ def main() -> None:
         questions = Questions(open_book(Path(folder)))
     questions.ask("dice('d3ro1').mean")  # Loads the notation's parser.
     print("| Problem | Dicepress | icepool | Ratio |\n|---|--:|--:|--:|")
+    least = min(cold(partial(questions.ask, "1"))[1] for _ in range(options.repeats))
+    print(f"| The question `1`, with no dice | {least * 1000:,.1f} ms | | |")
     peers: dict[Any, tuple[float, float]] = {}
     for name, (question, peer) in PROBLEMS.items():
         if options.quick and peer is large_fight:

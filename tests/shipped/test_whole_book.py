@@ -9,7 +9,7 @@ import pytest
 
 from books import manuscript_of, run
 from dicepress.book.book import open_book
-from dicepress.figures.values import Chart
+from dicepress.figures.values import Chart, table_of
 from dicepress.manuscript.chapters import answered
 
 pytestmark = pytest.mark.slow
@@ -53,7 +53,7 @@ def test_the_book_has_its_odds_tables_and_charts():
 
 def test_no_table_rations_setbacks_and_a_bounded_one_says_so():
     figures = manuscript_of(CONTENT, "stakes.setback_die=d12").figures
-    notes = {figure.id: figure.note for figure in figures}
+    notes = {figure.id: table_of(figure).note for figure in figures}
     assert "unlimited setbacks (a d12 each)" in notes["matchup-table"]
     assert "proven to within 0.5 percentage points" in notes["matchup-table"]
     assert not any("at most" in note for note in notes.values())
@@ -98,7 +98,7 @@ def test_the_book_follows_another_rule(number, change, usual, changed):
     ("number", "changes", "said"),
     [
         (4, ["stakes.health=0"], "The Tallyman loses the exchange and is out."),
-        (2, ["stakes.resources=0"], "Resource points. You gain them only by giving in."),
+        (2, ["stakes.resources=0"], "You start with none, and earn them only by giving in."),
         (7, ["ideas.rolls=unlimited"], "On the last roll, develop it."),
         (9, ["ideas.dice=2d4"], "these dice cannot beat its targets"),
         (3, ['ideas.statistics=["Form", "Use", "Wit", "Nerve"]'], "develops Nerve"),
@@ -121,4 +121,5 @@ def test_the_book_owns_up_when_its_rule_of_thumb_loses_much():
     assert "close enough to stop worrying" in words(chapter(7))
     poor = chapter(7, "stakes.extra_dice=free", "stakes.resources=4", "stakes.ante=0")
     assert "There is room to do better" in words(poor)
-    assert any("rule of thumb for exchanges loses little" in each for each in poor.warnings)
+    missed = [claim.name for claim in poor.claims if not claim.met]
+    assert missed == ["The rule of thumb for exchanges loses little"]
