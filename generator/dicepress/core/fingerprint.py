@@ -3,7 +3,7 @@
 import dataclasses
 import hashlib
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -36,37 +36,40 @@ def fingerprint(value: object) -> str:
     Anything else raises TypeError: a guess could give two values one hash.
     """
     digest = hashlib.sha256()
-    for piece in _pieces(value):
+
+    def add(piece: bytes) -> None:
         digest.update(len(piece).to_bytes(8, "little") + piece)
+
+    _add_pieces(value, add)
     return digest.hexdigest()
 
 
-def _pieces(value: object) -> Iterator[bytes]:
+def _add_pieces(value: object, add: Callable[[bytes], None]) -> None:
     kind = type(value)
-    yield f"{kind.__module__}.{kind.__qualname__}".encode()
+    add(f"{kind.__module__}.{kind.__qualname__}".encode())
     if hasattr(kind, "__fingerprint__"):
-        yield from _pieces(value.__fingerprint__())  # type: ignore[attr-defined]
+        _add_pieces(value.__fingerprint__(), add)  # type: ignore[attr-defined]
     elif isinstance(value, bytes):
-        yield value
+        add(value)
     elif isinstance(value, str):
-        yield value.encode(errors="surrogatepass")
+        add(value.encode(errors="surrogatepass"))
     elif isinstance(value, int | Fraction):
         # Hexadecimal, because Python refuses to write very long numbers in decimal.
-        yield f"{value.numerator:x}/{value.denominator:x}".encode()
+        add(f"{value.numerator:x}/{value.denominator:x}".encode())
     elif value is None or isinstance(value, float | Decimal | range | Enum):
-        yield repr(value).encode()
+        add(repr(value).encode())
     elif isinstance(value, set | frozenset):
-        yield "".join(sorted(map(fingerprint, value))).encode()
+        add("".join(sorted(map(fingerprint, value))).encode())
     elif isinstance(value, list | tuple):
-        yield str(len(value)).encode()
+        add(str(len(value)).encode())
         for item in value:
-            yield from _pieces(item)
+            _add_pieces(item, add)
     elif isinstance(value, Mapping):
-        yield from _pieces(list(value.items()))
+        _add_pieces(list(value.items()), add)
     elif dataclasses.is_dataclass(kind):
-        yield from _pieces([getattr(value, each.name) for each in dataclasses.fields(kind)])
+        _add_pieces([getattr(value, each.name) for each in dataclasses.fields(kind)], add)
     elif hasattr(kind, "model_fields"):
-        yield from _pieces(vars(value))
+        _add_pieces(vars(value), add)
     else:
         raise TypeError(f"A {kind.__qualname__} has no fingerprint")
 
