@@ -2,6 +2,7 @@ import io
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, pairwise
 from xml.etree.ElementTree import fromstring
@@ -130,6 +131,17 @@ def test_bars_run_from_zero_to_their_values():
     bars = [points(each) for each in elements if each.get("fill") == INKS["bar-0"]]
     spans = [[(zero - y) / unit for _, y in bar[1:3]] for bar in bars]
     assert spans == [pytest.approx([0, -3], abs=0.003), pytest.approx([0, 7], abs=0.003)]
+
+
+@pytest.mark.parametrize("width", [170, 236, 326, 410])
+def test_a_long_last_label_stands_under_its_own_bar(width):
+    bars = chart("bars", "t", range(3, 19), ["a"], lambda row, _: 1)
+    *rows, last = bars.data.rows
+    table = replace(bars.data, rows=(*rows, replace(last, label="18 or more")))
+    elements, _ = drawn(replace(bars, data=table), width)
+    left, _, right, _ = next(box for each, box in level_words(elements) if "18" in each.text)
+    edges = [x for x, _ in points([e for e in elements if e.get("fill") == INKS["bar-0"]][-1])]
+    assert min(edges) < (left + right) / 2 < max(edges)
 
 
 def test_a_missing_cell_breaks_the_line():

@@ -103,7 +103,7 @@ def label_edge(
         shown = {index: drawing.wrap(label, room, most=4) for index, label in enumerate(labels)}
     fits = bool(shown) and all(text.count("\n") < (2 if numeric else 3) for text in shown.values())
     if labels and not fits and numeric:
-        shown = {index: labels[index] for index in _fewer(drawing, places, labels)}
+        shown = _fewer(drawing, places, labels)
     elif labels and not fits:
         slant = math.sin(math.radians(turn))
         for index in (kept := thinned(places, labels, SIZE * 1.1 / slant)):
@@ -121,14 +121,19 @@ def label_edge(
     return 3 + max(map(depth, shown.values()), default=0)
 
 
-def _fewer(drawing: Drawing, places: Sequence[float], labels: Sequence[str]) -> list[int]:
+def _fewer(drawing: Drawing, places: Sequence[float], labels: Sequence[str]) -> dict[int, str]:
     """The last label may be a long one, such as "30 or more", and is then kept."""
-    usual, last = max(map(drawing.measure, labels[:-1] or labels)), drawing.measure(labels[-1])
-    shown = thinned(places, labels, usual + 5)
-    if last <= usual * 1.6:
+    usual = max(map(drawing.measure, labels[:-1] or labels))
+    shown = {index: labels[index] for index in thinned(places, labels, usual + 5)}
+    if drawing.measure(labels[-1]) <= usual * 1.6:
         return shown
-    start = min(places[-1] - last / 2, drawing.width - last)
-    return [*(index for index in shown if places[index] + usual / 2 + 4 < start), len(labels) - 1]
+    # On one line it would be pushed in from the edge, and its number would name another bar.
+    room = max(2 * (drawing.width - places[-1]), *map(drawing.measure, labels[-1].split()))
+    last = drawing.wrap(labels[-1], room, most=4)
+    half = drawing.measure(last) / 2
+    start = min(places[-1], drawing.width - half) - half
+    before = {index: text for index, text in shown.items() if places[index] + usual / 2 + 2 < start}
+    return before | {len(labels) - 1: last}
 
 
 def label_foot(drawing: Drawing, axes: Axes, xs: Floats, table: Table) -> None:
