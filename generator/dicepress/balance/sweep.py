@@ -171,7 +171,7 @@ def sweep(
     remarks.warnings += unused.warnings
     points = (Point(s, a) for s, a in zip(combinations, answers, strict=True) if a)
     note = remarks.note(book.settings.word("assumes"))
-    return Sweep(tuple(questions), tuple(axes), tuple(points), note, tuple(remarks.warnings))
+    return Sweep(tuple(questions), tuple(axes), tuple(points), note, remarks.said)
 
 
 def _named(change: Mapping[str, Any]) -> str:

@@ -45,7 +45,7 @@ def ask(
         answer = Questions(opened).ask(question)
         with explained({}):  # A lazy answer does its work when it is printed.
             rows = [(json.dumps(answer_data(answer)),)] if as_json else _in_full(answer)
-    print_warnings(remarks.warnings)
+    print_warnings(remarks.said)
     print_columns(rows, right={1})
 
 

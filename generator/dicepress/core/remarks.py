@@ -24,6 +24,13 @@ class Remarks:
     """The rules that a mechanic read, kept with its stored answer."""
     arguments: set[str] = field(default_factory=set)
     """What it was given by name. An argument stands in for the rule of the same name."""
+    results: dict[object, str] = field(default_factory=dict)
+    """For each result met, a note on asking for it, or "" once any roll has given it."""
+
+    @property
+    def said(self) -> tuple[str, ...]:
+        """All to tell the designer, once the last question has been asked."""
+        return tuple(dict.fromkeys([*self.warnings, *filter(None, self.results.values())]))
 
     def note(self, opening: str) -> str:
         """The sentence under a table: each topic on which all of its answers agree."""
@@ -41,6 +48,8 @@ class Remarks:
             whole.warnings += part.warnings
             whole.reads |= part.reads
             whole.arguments |= part.arguments
+            for result, doubt in part.results.items():
+                whole.results[result] = doubt and whole.results.get(result, doubt)
             for topic, said in part.assumptions.items():
                 for phrase in said:
                     whole.hear(topic, phrase)
@@ -81,6 +90,19 @@ def note(message: str, place: str = "") -> None:
     for remarks in _listeners.get():
         parts = [place or remarks.whereabouts(), message]
         remarks.warnings.append(Note(": ".join(filter(None, parts))))
+
+
+def note_rolled(results: Iterable[object]) -> None:
+    rolled = dict.fromkeys(results, "")
+    for remarks in _listeners.get():
+        remarks.results |= rolled
+
+
+def note_unless_rolled(result: object, message: str) -> None:
+    """A note that any roll of this result withdraws: one pool may give what another cannot."""
+    for remarks in _listeners.get():
+        text = ": ".join(filter(None, [remarks.whereabouts(), message]))
+        remarks.results.setdefault(result, Note(text))
 
 
 @contextmanager

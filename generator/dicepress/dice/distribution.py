@@ -4,14 +4,13 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from dicepress.core.errors import DicepressError
-from dicepress.core.remarks import unheard, warn
+from dicepress.core.remarks import unheard
 from dicepress.dice import arguments
 from dicepress.dice.arguments import a_number, exact_chance
 from dicepress.dice.bands import Bands, banded, read_range
@@ -21,6 +20,7 @@ from dicepress.dice.counting.nodes import Call, Chain, Node
 from dicepress.dice.counting.tally import Tally, constant
 from dicepress.dice.limits import FORMULA, LARGEST, LIMITS
 from dicepress.dice.mixing import sources
+from dicepress.dice.named_results import check_asked
 from dicepress.dice.notation.in_words import in_words
 from dicepress.dice.notation.pools import read_pool
 from dicepress.dice.notation.reading import BEST_OF_POOL, read, warn_of_ranges
@@ -85,8 +85,9 @@ class Distribution:
         return cls(tally, floats=floats)
 
     def exactly(self, outcome: Number | str) -> AnyChance:
+        is_text = type(outcome) is not display.Shown and isinstance(outcome, str)
         if self._has_names or (
-            type(outcome) is not display.Shown and isinstance(outcome, str) and not self._name
+            is_text and not self._name and not re.fullmatch(r"-?[0-9]+", str(outcome))
         ):
             return self._named_chance(outcome)
         return self._chance(Event(target := self._target(outcome), target))
@@ -200,7 +201,10 @@ class Distribution:
     def _wanted(self, outcomes: Iterable[Any]) -> sources.Wanted:
         def wanted(outcome: Any) -> Event | str:
             if not isinstance(outcome, str) or isinstance(outcome, display.Shown):
-                return Event(number := a_number(outcome), number)
+                number = a_number(outcome)
+                if self._has_names:
+                    self._named_chance(number)  # Remarks on it if there are only names.
+                return Event(number, number)
             names = [each for each in self._tally.outcomes if isinstance(each, str)]
             if outcome in names or (names and not re.search(r"\d", outcome)):
                 self._named_chance(outcome)  # Warns of a misspelling.
@@ -342,13 +346,7 @@ class Distribution:
 
     def _named_chance(self, outcome: object) -> AnyChance:
         weight = dict(iter(self._tally)).get(arguments.an_outcome(outcome), 0)
-        if not weight and isinstance(outcome, str):
-            names = {each.lower(): each for each in self._tally.outcomes if isinstance(each, str)}
-            # Not an error: in a table, one pool may be unable to roll what the others can.
-            for name in get_close_matches(outcome[:100].lower(), names, n=1, cutoff=0.8):
-                warn(
-                    f"No roll gives '{outcome}', so its chance is 0. Did you mean '{names[name]}'?"
-                )
+        check_asked(outcome, self._tally.outcomes, is_possible=bool(weight))
         return self._share(weight)
 
     def _joined(self, sign: str, other: "Distribution") -> "Distribution":

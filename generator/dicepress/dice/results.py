@@ -13,6 +13,7 @@ from dicepress.dice.mixing.counts import Count
 from dicepress.dice.mixing.parts import Parts
 from dicepress.dice.mixing.sources import Cases, Condition, Further, Weighed, cases_at
 from dicepress.dice.mixing.vague import ANYTHING, Vague, Within
+from dicepress.dice.named_results import check_asked
 from dicepress.dice.rows import OutcomeRow, label
 from dicepress.values import display
 from dicepress.values.chance import Number, chance
@@ -116,10 +117,11 @@ class _EndlessNames(Distribution):
         return answer(source, floats)  # type: ignore[no-any-return]
 
     def _named_chance(self, outcome: object) -> AnyChance:
-        super()._named_chance(outcome)  # Warns of a misspelling.
         found = arguments.an_outcome(outcome)
         wanted = found if isinstance(found, str) else Event(found, found)
-        return _chance(self._endless, Condition((("", (wanted,)),)), self._floats)
+        share = _chance(self._endless, Condition((("", (wanted,)),)), self._floats)
+        check_asked(outcome, self._tally.outcomes, is_possible=bool(share))
+        return share
 
     def _numbered(self, listing: Callable[[Distribution], Any]) -> list[Any]:
         if isinstance(self._tally.outcomes[0], str):

@@ -88,8 +88,7 @@ def write_chapter(
         front_matter = _answered(written, keys, environment, file)
         page = read_page(markdown, file, front_matter, folder, book.settings.language, embedded)
     figures = (each for each in tools.made.values() if f'data-figure="{each.id}"' in page.html)
-    warnings = tuple(dict.fromkeys(remarks.warnings))
-    chapter = Chapter(page, tuple(figures), environment.answers(), tuple(claims), warnings)
+    chapter = Chapter(page, tuple(figures), environment.answers(), tuple(claims), remarks.said)
     return chapter, questions.origins.ever_read
 
 

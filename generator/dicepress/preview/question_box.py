@@ -75,7 +75,7 @@ def _answer(book: Book, typed: str) -> _Answer:
         answer,
         figures=figures,
         note="" if is_noted else remarks.note(book.settings.word("assumes")),
-        warnings=tuple(dict.fromkeys(remarks.warnings)),
+        warnings=remarks.said,
         reads=frozenset(questions.origins.ever_read),
     )
 

@@ -152,6 +152,8 @@ def compared(left: Any, sign: str, right: Any) -> Any:
             return COMPARISONS[sign](bool(left), bool(right))
         elif isinstance(one, str):
             _check_text_against(_visible(one), other, ordered=sign not in ("eq", "ne"))
+        elif isinstance(one, Distribution) and sign in ("eq", "ne"):
+            _check_roll_against(other)
     if isinstance(left, Printed) and _is_words(right):
         left = left.markup
     return COMPARISONS[sign](left, right)
@@ -165,6 +167,12 @@ def _check_percentage_against(share: Shown | TypedChance, other: Any) -> None:
             f"{show(share)} counts as {show(ExactDecimal(value))} beside a whole number. "
             "Multiply it by 100, or compare it with another chance."
         )
+
+
+def _check_roll_against(other: Any) -> None:
+    if is_number(unshown(other)) or (isinstance(other, str) and not has_dice(other)):
+        result = f"'{other}'" if _is_words(other) else show(other)
+        note(f"A roll has many results, so it never equals {result}. Ask for .exactly({result}).")
 
 
 def _check_text_against(text: str, other: Any, *, ordered: bool) -> None:
