@@ -15,6 +15,19 @@ gives = "'critical' if pool.count(6) >= 2 else 'success' if 6 in pool else 'fail
 rolls.roll = "d6!"
 gives = "'great' if roll.total >= 40 else 'poor'"
 
+[follow]
+takes = ["n"]
+rolls.first = "{{ action(n) }}"
+gives = "2 if first.result == 'critical' else 1 if first.result in ['success'] else 0"
+
+[renamed]
+rolls.first = "{{ action(2) }}"
+gives = "first.count('hit')"
+
+[duel]
+rolls.bout = "{{ fight(3, 'd4', 3, 'd4') }}"
+gives = "1 if 'me' == bout.winner else 0"
+
 [both]
 rolls.roll = "d6"
 gives = "{'went': 'well' if roll.total > 3 else 'badly', 'harm': roll.total // 3}"
@@ -36,6 +49,10 @@ def book(folder, chapter=""):
         ("both.harm.exactly('well')", "Its results are numbers."),
         ("both.exactly(went='fine')", "Choose from: 'badly', 'well'."),
         ("both.exactly(went=1)", "Choose from: 'badly', 'well'."),
+        ("follow(1).mean", "'follow' tests for 'critical', which its roll never gives."),
+        ("renamed.mean", "'renamed' tests for 'hit'"),
+        ("duel.mean", "Choose from: 'first', 'second'."),
+        ("read_roll('r.result == \"hit\"', r=burst).mean", "read_roll tests for 'hit'"),
         ("action(1) == 'success'", "Ask for .exactly('success')."),
         ("dice('2d6') != 7", "Ask for .exactly(7)."),
         (
@@ -55,6 +72,10 @@ def test_a_result_that_is_never_rolled_gets_one_note(tmp_path, question, said):
 def test_one_row_may_be_unable_to_roll_what_another_can(tmp_path, counts):
     chapter = "{{ table(\"action(n).exactly('critical')\", rows={'n': " + counts + "}) }}"
     assert not manuscript_of(book(tmp_path, chapter + "{{ burst.exactly('great') }}")).warnings
+
+
+def test_a_formula_may_test_for_what_only_some_of_its_rolls_give(tmp_path):
+    assert not manuscript_of(book(tmp_path, "{{ follow(1).mean }} {{ follow(2).mean }}")).warnings
 
 
 def test_a_number_in_quotes_is_that_number(tmp_path):

@@ -14,6 +14,7 @@ from dicepress.dice.reading.looks import SINGLE_FACES
 from dicepress.dice.reading.plan import LEFT_OUT, Choice, Frame, Give, Plan, Throw
 from dicepress.questions.errors import explained
 from dicepress.questions.formulas.expressions import FIRST_ARGUMENT, Bound, Expressions
+from dicepress.questions.formulas.slips import names_tested
 from dicepress.questions.formulas.syntax import Reading, names_in
 from dicepress.questions.formulas.uses import Use, comparisons, is_only_added, uses_of
 
@@ -154,6 +155,10 @@ class Compiler:
         line = self._reading.text.rolls[roll].number
         pieces = "".join(f"{text.value(piece, bound)}, " for piece in rolls[roll])
         dice = f"handful(v[0], {text.constant(roll)}, [{pieces}])"
+        if tested := names_tested(roll, trees):
+            name = self._reading.text.name
+            formula = text.constant(f"The formula '{name}'" if name else "read_roll")
+            dice = f"with_names_checked({dice}, {text.constant(tested)}, {formula})"
         size = sum(1 for tree in now for _ in tree.find_all(nodes.Expr))
         is_added = len(uses) == 1 and not later and is_only_added(now[0], uses[0])
         throw = Throw(

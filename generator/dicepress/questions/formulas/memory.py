@@ -10,7 +10,17 @@ from dicepress.book.rules import Rules
 from dicepress.core import cache
 from dicepress.core.fingerprint import code_fingerprint, fingerprint
 from dicepress.core.reads import read
-from dicepress.core.remarks import Note, Remarks, assume, listening, note, unheard, warn
+from dicepress.core.remarks import (
+    Note,
+    Remarks,
+    assume,
+    listening,
+    note,
+    note_rolled,
+    note_unless_rolled,
+    unheard,
+    warn,
+)
 from dicepress.core.run import this_run
 from dicepress.dice import Distribution
 from dicepress.dice.counting.work import spent
@@ -57,6 +67,11 @@ class Memory:
                 assume(**{topic: phrase})
         for warning in dict.fromkeys(entry.remarks.warnings):
             (note if isinstance(warning, Note) else warn)(warning)
+        for result, doubt in entry.remarks.results.items():
+            if doubt:
+                note_unless_rolled(result, doubt)
+            else:
+                note_rolled([result])
         return entry.value
 
     def work_out(self, key: Any, arguments: Any, work: Callable[[], Any], store: bool) -> _Entry:

@@ -50,6 +50,7 @@ class Operations:
             "negated": arithmetic.negated,
             "as_test": slips.as_test,
             "is_among": slips.is_among,
+            "with_names_checked": slips.with_names_checked,
             "Then": Then,
             "nothing": Undefined,
         }

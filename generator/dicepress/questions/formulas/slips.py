@@ -1,5 +1,6 @@
 """Slips that have a meaning in a question, and so would give a wrong number without a word."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -7,6 +8,8 @@ from jinja2 import nodes
 
 from dicepress.core.errors import DicepressError
 from dicepress.dice import Distribution
+from dicepress.dice.named_results import check_tested
+from dicepress.dice.reading.dice_hands import OneDie, PartsRoll
 from dicepress.dice.reading.handful import Handful
 from dicepress.dice.reading.roll import Roll, require_one_face
 from dicepress.dice.results import Joint
@@ -90,3 +93,32 @@ def check_syntax(node: nodes.Node) -> None:
                 match item:
                     case nodes.Sub(left=nodes.Const(value=low), right=nodes.Const(value=high)):
                         raise DicepressError(f"{low}-{high} is a subtraction.", fix=_BETWEEN)
+
+
+def names_tested(roll: str, trees: Iterable[nodes.Node]) -> list[tuple[str, str]]:
+    """Each name in quotes that the roll is tested for, after the part that is tested."""
+    found = []
+    for node in (each for tree in trees for each in (tree, *tree.find_all(nodes.Expr))):
+        match node:
+            case nodes.Compare(expr=left, ops=[nodes.Operand(expr=right)]):
+                sides = [(left, right), (right, left)]
+            case nodes.Call(node=nodes.Getattr(attr="count", node=left), args=[right]):
+                sides = [(left, right)]
+            case _:
+                continue
+        for read, other in sides:
+            owner, part = (read.node, read.attr) if isinstance(read, nodes.Getattr) else (read, "")
+            if isinstance(owner, nodes.Name) and owner.name == roll:
+                items = other.items if isinstance(other, nodes.List | nodes.Tuple) else [other]
+                values = (each.value for each in items if isinstance(each, nodes.Const))
+                found += [(part, value) for value in values if isinstance(value, str)]
+    return found
+
+
+def with_names_checked(hand: Handful, tested: list[tuple[str, str]], formula: str) -> Handful:
+    for part, name in tested:
+        if isinstance(hand, OneDie):
+            check_tested(name, hand.roll._tally.outcomes, formula)
+        elif isinstance(hand, PartsRoll) and part in hand._joint:
+            check_tested(name, hand._joint[part]._tally.outcomes, formula)
+    return hand
