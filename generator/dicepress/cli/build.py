@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
@@ -115,12 +115,15 @@ def made_outputs(
 
 
 def _targets(names: list[str] | None) -> list[str]:
+    from dicepress.book.settings import Edition
     from dicepress.publish.build import TARGETS, USUAL_TARGETS
 
     wanted = [_ALSO_CALLED.get(name.lower(), name.lower()) for name in names or USUAL_TARGETS]
     for name in wanted:
         if name not in TARGETS:
             fix = "To build a book in a folder, write --book DIR." if Path(name).is_dir() else ""
+            if name in get_args(Edition):
+                fix = f"It is an edition of the rulebook: write --edition {name}."
             raise DicepressError(f"There is no output '{name}'.", fix=fix or suggest(name, TARGETS))
     return wanted
 
