@@ -47,6 +47,15 @@ def front(**values):
 DOCS = long("docs/a", "docs/b", "docs/c")
 SHAPES = {
     "entries": (short("gear/rope", "gear/axe", "foes/imp"), "FOES(*Imp) GEAR(*Axe *Rope)"),
+    "accented entries": (
+        long("a") | short("m/Zombi", "m/Élan", "m/Ent", "m/Dragon"),
+        "A M(*Dragon *Élan *Ent *Zombi)",
+    ),
+    "accented entries in a part": (
+        long("a", "p/q/b") | short("p/Zombi", "p/Élan"),
+        "A P(*Élan *Zombi /Q(B))",
+    ),
+    "accented chapters": (long("Élan", "Zombi"), "Zombi Élan"),
     "readme first": (long("1 a", "README", "b/0 c", "b/index"), "Introduction A B(C)"),
     "namesakes": (long("a", "b", "b/c", "d/d", "d/b"), "A B(C) D(B)"),
     "sections": (long("a", "p/q/b", "p/q/c", "p/r"), "A P(/Q(B C) R)"),

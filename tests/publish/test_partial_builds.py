@@ -33,6 +33,11 @@ def test_so_does_one_that_answers_no_chapter(build):
     assert "may now be out of date" in build("quickref", "--set", "t.hard=9").err
 
 
+def test_an_edition_named_as_an_output_is_told_its_flag(build):
+    done = build("drivethru")
+    assert (done.code, "--edition drivethru" in done.err) == (2, True)
+
+
 def test_an_edited_output_is_kept_and_named(build, tmp_path):
     build("tables")
     (tmp_path / "out/tables/a.csv").write_text("my notes")

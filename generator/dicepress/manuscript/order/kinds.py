@@ -5,10 +5,11 @@ import re
 from collections.abc import Mapping, Sequence
 from statistics import median
 
+from dicepress.core.text import natural_order
 from dicepress.manuscript.manuscript import Chapter
 from dicepress.manuscript.order.branches import Branch
 from dicepress.manuscript.tree import Kind
-from dicepress.prose.names import without_number
+from dicepress.prose.names import alphabetical, without_number
 
 MANY_ENTRIES = 12
 _FIGURE_WORDS = 150
@@ -74,7 +75,7 @@ class Kinds:
         leading = branch.children[: len(leaves)] == leaves
         movable = branch in self._chosen or len(leaves) >= MANY_ENTRIES or not _is_in_order(branch)
         if self._leaves_run_on(branch) and (leading or movable):
-            branch.children = leaves + folders
+            branch.children = (leaves if _is_in_order(branch) else _by_name(leaves)) + folders
             self.of |= dict.fromkeys(leaves, "entry")
         else:
             self.of |= dict.fromkeys(leaves, "chapter")
@@ -83,7 +84,7 @@ class Kinds:
 
     def _run_on(self, branch: Branch) -> None:
         if not _is_in_order(branch):
-            branch.children.sort(key=lambda child: bool(child.children))
+            branch.children = sorted(_by_name(branch.children), key=lambda one: bool(one.children))
         for child in branch.children:
             self.of[child] = "group" if child.children else "entry"
             self._run_on(child)
@@ -92,3 +93,13 @@ class Kinds:
 def _is_in_order(branch: Branch) -> bool:
     names = [posixpath.basename(child.folder or child.file) for child in branch.children]
     return branch.in_order or 2 * sum(without_number(each) != each for each in names) > len(names)
+
+
+def _by_name(entries: list[Branch]) -> list[Branch]:
+    """Files come with É after Z. Chapters stay so, to keep their numbers; entries have none."""
+    paths = {each: each.folder or each.file for each in entries}
+    # Those cut from one file, or gathered from several folders, have an order of their own.
+    were_cut = any("#" in path for path in paths.values())
+    if were_cut or entries != sorted(entries, key=lambda each: natural_order(paths[each])):
+        return entries
+    return sorted(entries, key=lambda each: natural_order(alphabetical(paths[each])[0]))
